@@ -1,0 +1,82 @@
+"""Files that stay whole whatever stops a run: atomic writes, format versions and the lock."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .errors import CourseError
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Record = TypeVar("Record", bound="DataclassInstance")
+
+
+def write(path: Path, content: bytes | str) -> None:
+    """Replace the file in one step. If that fails, the old one stays."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        if path.is_file() and path.read_bytes() == data:
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        # Windows reports a file that is open in another program as a lack of permission.
+        held = isinstance(error, PermissionError) and path.is_file()
+        advice = " If it is open in Excel or another program, close it and try again." * held
+        raise CourseError(f"Cannot write {path}: {error.strerror}.{advice}") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        write(folder / name, content)
+
+
+def save(path: Path, record: "DataclassInstance") -> None:
+    """Write a dataclass as JSON, under the version in its `FORMAT`."""
+    fields = _adapter(type(record)).dump_python(record, mode="json")
+    write(path, json.dumps({"format": getattr(record, "FORMAT", 1), **fields}, indent=1))
+
+
+def load(kind: type[Record], path: Path, if_damaged: str) -> Record | None:
+    """Read what `save` wrote, or None if there is no file. `if_damaged` is advice for the user."""
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format"] > getattr(kind, "FORMAT", 1):
+            raise CourseError(f"{path} is from a later release. Upgrade to open this course.")
+        return _adapter(kind).validate_python(fields)
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{path} is damaged. {if_damaged}") from error
+
+
+@cache
+def _adapter(kind: type) -> Any:
+    from pydantic import TypeAdapter  # Not in the base install, which only writes.
+
+    return TypeAdapter(kind)
+
+
+@contextmanager
+def course_lock(course_root: Path) -> Iterator[None]:
+    """One command at a time. The system releases the lock however its process ends."""
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(course_root / ".grading.lock").acquire(timeout=0)
+    except Timeout:
+        raise CourseError(
+            "Another `course` command is at work in this course. Try again when it has finished."
+        ) from None
+    with held:
+        yield
