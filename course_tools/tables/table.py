@@ -1,13 +1,13 @@
 """A table of text, and how to write a changed copy of it."""
 
 import difflib
-import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .. import storage
 from ..errors import CourseError
 from .delimited import TextFile, Value
 from .header import name_key
@@ -104,12 +104,4 @@ class Table:
                 by_line[line][at] = None
         for (row, column), value in changes.items():
             by_line[self.lines[row]][column] = value
-        data = self.source.changed(by_line, self.decimal)
-        partial = destination.with_name(f".{destination.name}.{os.getpid()}.part")
-        try:
-            partial.write_bytes(data)
-            partial.replace(destination)
-        except OSError as error:
-            raise CourseError(f"Cannot write {destination}: {error.strerror}.") from error
-        finally:
-            partial.unlink(missing_ok=True)
+        storage.write(destination, self.source.changed(by_line, self.decimal))
