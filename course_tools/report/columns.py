@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
@@ -114,7 +115,8 @@ def read_risks(table: Table, name: str, percent: bool) -> NDArray[np.float64]:
 
 def read_groups(table: Table, name: str) -> pd.Categorical:
     """Labels that differ only by case are one group, under their commonest spelling."""
-    cells = table.column(name)
+    # A Mac may store an accent apart from its letter, which would split a group in two.
+    cells = [unicodedata.normalize("NFC", cell) for cell in table.column(name)]
     names: dict[str, str] = dict.fromkeys(_MISSING, NO_GROUP)
     labels = {cell: names.setdefault(_code(cell), cell) for cell, _ in Counter(cells).most_common()}
     order = sorted(set(labels.values()), key=lambda label: (label == NO_GROUP, _natural(label)))

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import unicodedata
 from functools import cache
 
 import pandas as pd
@@ -73,6 +74,7 @@ SAVED_AS = {
     "decimal outcomes": lambda: csv(died=coded("0.0", "1.0")),
     "percent signs": lambda: csv(risk=in_percent(" %")),
     "mixed case": lambda: csv().replace("Zürich", "ZÜRICH", 3),
+    "separate accents": lambda: unicodedata.normalize("NFD", csv()[:2000]) + csv()[2000:],
     "r": lambda: clean().to_csv(sep=" ", index_label=False, quoting=2),
 }
 
@@ -172,8 +174,8 @@ def test_the_command_needs_no_extra_and_no_unicode_terminal(tmp_path):
         cwd=tmp_path,
         env=os.environ | {"PYTHONIOENCODING": "ascii"},
         capture_output=True,
-        text=True,
+        encoding="ascii",
     )
     assert (run.returncode, run.stderr) == (0, "")
     assert "Wrote ward-report.html" in run.stdout
-    assert "ward.csv has 300 rows" in (tmp_path / "ward-report.html").read_text()
+    assert "ward.csv has 300 rows" in (tmp_path / "ward-report.html").read_text(encoding="utf-8")
