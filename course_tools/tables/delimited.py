@@ -1,13 +1,14 @@
-"""Text tables: CSV, TSV and the output of R's write.table."""
+"""Read and write text tables: CSV, TSV and the output of R's write.table."""
 
+import codecs
 import csv
+import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from .. import storage
 from ..errors import CourseError
 from .encoding import decode
 from .header import ROWS_SEARCHED, extent, find_header
@@ -15,8 +16,8 @@ from .header import ROWS_SEARCHED, extent, find_header
 Record = tuple[int, tuple[str, ...]]
 Value = str | float | None
 
-# In order of preference: a comma may be a decimal mark, and a space may be part of a name.
-SEPARATORS = ("\t", ";", ",", "|", " ")
+# In order of preference: a comma may be a decimal mark.
+SEPARATORS = ("\t", ";", ",", "|")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
@@ -29,8 +30,8 @@ class TextFile:
     path: Path
     text: str = field(repr=False)
     encoding: str
-    mark: bytes
-    separator: str = ","
+    big_endian: bool
+    separator: str
 
     def records(self) -> Iterator[Record]:
         """Each row that is not blank, with the line on which it starts."""
@@ -88,8 +89,10 @@ class TextFile:
             record = self._changed_record("".join(lines[span]), values, decimal)
             lines[span] = [record] + [""] * (reader.line_num - 1)
         text = "".join(lines)
+        if self.big_endian:  # Python's utf-16 and utf-32 would write the other byte order.
+            return f"\ufeff{text}".encode(f"{self.encoding}-be")
         try:
-            return self.mark + text.encode(self.encoding)
+            return text.encode(self.encoding)
         except UnicodeError:
             return text.encode("utf-8-sig")
 
@@ -124,32 +127,44 @@ def as_text(value: str) -> str:
     return f"'{value}" if _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value) else value
 
 
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write a new table that a spreadsheet opens safely, whatever text its cells hold."""
+    table = io.StringIO()
+    table.write(",".join(columns) + "\r\n")
+    # Text is always quoted, so that no spreadsheet splits it at a semicolon.
+    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+    # The byte-order mark lets Excel read accents.
+    storage.write(path, table.getvalue().encode("utf-8-sig", errors="replace"))
+
+
 def open_text(path: Path, data: bytes, expect: Sequence[str]) -> TextFile:
-    file = TextFile(path, *decode(data, path))
-    start = replace(file, text=file.text[:300_000])
-    best = max(SEPARATORS, key=lambda mark: _fit(replace(start, separator=mark), expect))
-    return replace(file, separator=best)
+    try:
+        text, encoding = decode(data)
+    except UnicodeError:
+        raise CourseError(
+            f"{path.name} is not a readable table. Save it as CSV or as .xlsx."
+        ) from None
+    big_endian = data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
+    return TextFile(path, text, encoding, big_endian, _separator(text, expect))
 
 
-def _fit(file: TextFile, expect: Sequence[str]) -> tuple[float, ...]:
-    """How much a file looks like a table under one separator. Greater is better."""
-    rows: list[tuple[str, ...]] = []
-    with suppress(CourseError):  # Judge the rows above a fault, which the full read reports.
-        rows.extend(cells for _, cells in islice(file.records(), ROWS_SEARCHED))
-    if not rows:
-        return (-1,)
-    at, hits = find_header(rows, expect)
-    header, body = rows[at], rows[at + 1 :] or rows[at:]
-    several = extent(header) > 1
-    if file.has_row_names(header, body):
-        even = 1.0
-    else:
-        even = sum(extent(row) <= len(header) and len(row) >= extent(header) for row in body)
-        even /= len(body)
-    if file.separator == " ":
-        # Any prose splits on spaces, so they count only in what looks like R's output.
-        quoted_or_numeric = '" "' in file.text or any(map(_PLAIN_NUMBER.fullmatch, body[-1]))
-        if not (several and even > 0.9 and quoted_or_numeric):
-            return (-1,)
-        return (hits, 0.5, even)
-    return (hits, several and even > 0.5, even, extent(header))
+def _separator(text: str, expect: Sequence[str]) -> str:
+    """CleverCSV's choice, from a sample that leaves out the title rows."""
+    import clevercsv  # Slow to load, and most commands read no table.
+
+    lines = [line for line in _LINE.findall(text, 0, 100_000) if line.strip()][:ROWS_SEARCHED]
+    if not lines:
+        return ","
+    at, hits = find_header([re.split(r'[\t;,|"]+', line) for line in lines], expect)
+    sample = "".join(lines[at:])
+    # A known header narrows the choice: beneath a lone "name", the comma of "Li, Bo" is text.
+    heading = lines[at] if hits else sample
+    allowed = [mark for mark in SEPARATORS if mark in heading]
+    # Names and prose split on spaces too, so they count only in what looks like R's output.
+    numeric = any(map(_PLAIN_NUMBER.fullmatch, lines[-1].split()))
+    if '" "' in heading or (numeric and not hits and '"' not in sample):
+        allowed.append(" ")
+    dialect = clevercsv.Detector().detect(sample, delimiters=allowed)
+    # A single column has no separator, so any that its cells lack will serve.
+    return (dialect and dialect.delimiter) or next(iter(allowed), min(SEPARATORS, key=sample.count))

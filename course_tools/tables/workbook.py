@@ -1,4 +1,4 @@
-"""Excel workbooks (.xlsx)."""
+"""Read a sheet of an Excel workbook (.xlsx), and change cells in a copy of it."""
 
 import io
 import re

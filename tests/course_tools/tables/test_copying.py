@@ -3,7 +3,7 @@ import pytest
 from openpyxl.styles import Font
 
 from course_tools.errors import CourseError
-from course_tools.tables import read_table
+from course_tools.tables import read_table, write_csv
 
 
 @pytest.fixture
@@ -24,6 +24,13 @@ def test_every_other_byte_is_kept(copy, encoding):
     assert copy(sheet.format("").encode(encoding), {(0, 2): 8.5}) == sheet.format("8,5").encode(
         encoding
     )
+
+
+@pytest.mark.parametrize("mark", ["\ufeff", ""], ids=["marked", "unmarked"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_the_byte_order_and_its_mark_are_kept(copy, encoding, mark):
+    sheet = mark + "id\tname\tmark\r\n007\tJosé Díaz\t{}\r\n"
+    assert copy(sheet.format("").encode(encoding), {(0, 2): 8}) == sheet.format(8).encode(encoding)
 
 
 def test_new_columns_and_blanks(copy):
@@ -61,8 +68,15 @@ def test_a_workbook_keeps_its_formats_formulas_and_other_sheets(tmp_path):
     assert copy.active["A1"].font.bold and copy.active["A3"].number_format == "000"
 
 
+def test_a_new_table_opens_safely_in_a_spreadsheet(tmp_path):
+    path = tmp_path / "new folder" / "grades.csv"
+    write_csv(path, ["id", "note", "mark"], [("007", 'Zoë; "late"', 8.5), ("012", "=1+1", -1)])
+    written = 'id,note,mark\r\n"007","Zoë; ""late""",8.5\r\n"012","\'=1+1",-1\r\n'
+    assert path.read_bytes() == written.encode("utf-8-sig")
+
+
 def test_a_failed_write_leaves_nothing_behind(tmp_path):
-    (tmp_path / "in.csv").write_text("id\n1\n")
+    (tmp_path / "in.csv").write_bytes(b"id\n1\n")
     (tmp_path / "folder").mkdir()
     with pytest.raises(CourseError, match="Cannot write"):
         read_table(tmp_path / "in.csv").write_copy(tmp_path / "folder", {})

@@ -73,6 +73,8 @@ def test_the_header_is_usually_found_with_no_hint(read, form):
         ("cp1250", ["Łukasz Wałęsa", "Małgorzata Dąbrowska", "Paweł Woźniak"]),
         ("cp1251", ["Анна Петрова", "Иван Смирнов", "Ольга Кузнецова"]),
         ("cp1252", ["Zoë O’Neil", "Ångström", "João Conceição", "37 °C"]),
+        ("cp1253", ["Γιώργος Παπαδόπουλος", "Μαρία Νικολάου", "Ελένη Γεωργίου"]),
+        ("cp1257", ["Jānis Bērziņš", "Līga Kalniņa", "Rūta Žukauskaitė"]),
     ],
 )
 def test_windows_encodings(read, encoding, names):
@@ -93,6 +95,23 @@ def test_windows_encodings(read, encoding, names):
 def test_r_row_names_do_not_shift_the_columns(read, text):
     table = read(text, expect=["y", "risk"])
     assert (table.column("y"), table.column("risk")) == (["0", "1"], ["0.1", "NA"])
+
+
+@pytest.mark.parametrize(
+    "text, names",
+    [
+        ("name\nJosé Díaz\nBo Li\n", ["José Díaz", "Bo Li"]),
+        ("name\nDíaz, José\nLi, Bo\n", ["Díaz, José", "Li, Bo"]),
+        ("name\nBo\tLi\nAnn Roy\n", ["Bo\tLi", "Ann Roy"]),
+        ("Class of 2024, group 2\nname\nBo Li 2\n", ["Bo Li 2"]),
+        ("id,name\n1,'t Hart\n2,O'Neil\n3,Ma'\n", ["'t Hart", "O'Neil", "Ma'"]),
+        ("name;mark\nDíaz, José;8,5\nLi, Bo;7,0\n", ["Díaz, José", "Li, Bo"]),
+        ("sep=;\nname;weight, kg\nBo Li;70,5\n", ["Bo Li"]),
+        ('name,email,sent\nBo Li,b.li@example.org,"Monday, 4 March 2024, 9:10 AM"\n', ["Bo Li"]),
+    ],
+)
+def test_punctuation_in_a_cell_is_not_taken_for_the_separator(read, text, names):
+    assert read(text, expect=["name"]).column("name") == names
 
 
 def test_lines_count_titles_blanks_and_line_breaks_in_cells(read):
