@@ -1,6 +1,7 @@
 """Settings shared by the tests and the library's docstring examples."""
 
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -26,11 +27,11 @@ def _start_order(item):
 
 def pytest_collection_modifyitems(config, items):
     items.sort(key=_start_order)
-    if config.getoption("--all"):
-        return
-    optional = [item for item in items if any(map(item.get_closest_marker, OPTIONAL))]
-    config.hook.pytest_deselected(items=optional)
-    items[:] = [item for item in items if item not in optional]
+    unwanted = [] if config.getoption("--all") else [*OPTIONAL]
+    unwanted += [] if sys.platform == "linux" else ["linux"]
+    left_out = [item for item in items if any(map(item.get_closest_marker, unwanted))]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,6 @@ Linux only. It fails if any score differs, or if a target is missed at the full 
 import argparse
 import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
@@ -23,12 +22,13 @@ from pathlib import Path
 import nbformat
 import psutil
 
+from course_tools.course.assignment import Assignment
 from course_tools.course.create import create_course
 from course_tools.course.folder import Course
-from course_tools.exercises.notebooks import is_answer, solved_text
-from course_tools.grading.assignment import Assignment, grade_id
-from course_tools.grading.kernels.isolation import Protection
-from course_tools.grading.run import open_ledger
+from course_tools.course.gradebook import open_gradebook
+from course_tools.exercises.notebooks import grade_id, is_answer, solved_text
+from course_tools.exercises.source import find_exercises
+from course_tools.sandbox.isolation import Protection
 from course_tools.sources import EXERCISES
 
 NAME = "roc_pr"
@@ -52,10 +52,11 @@ class Cost:
 def make_class(template: Course, folder: Path, size: int) -> Course:
     course = Course(shutil.copytree(template.root, folder))
     assignment = Assignment(course, NAME)
-    answers = {grade_id(c): solved_text(c) for c in assignment.source.cells if is_answer(c)}
+    (master,) = assignment.notebooks
+    answers = {grade_id(c): solved_text(c) for c in master.content.cells if is_answer(c)}
     for number in range(size):
         chance = random.Random(number)
-        notebook = nbformat.read(assignment.folder("release") / assignment.filename, 4)
+        notebook = nbformat.read(assignment.folder("release") / master.filename, 4)
         for cell in filter(is_answer, notebook.cells):
             cell.source = answers[grade_id(cell)]
             for right, wrong in MISTAKES.items():
@@ -64,7 +65,7 @@ def make_class(template: Course, folder: Path, size: int) -> Course:
             cell.source += f"\n\nattempt = {chance.random()}"
         home = assignment.folder("submitted", f"simulated{number:04}")
         home.mkdir(parents=True)
-        nbformat.write(notebook, home / assignment.filename)
+        nbformat.write(notebook, home / master.filename)
     return course
 
 
@@ -80,8 +81,7 @@ def memory_mb(process: psutil.Process) -> float:
 
 def measure(course: Course, *commands: str) -> Cost:
     def cpu() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
+        return os.times().children_user + os.times().children_system
 
     started, used, peak = time.perf_counter(), cpu(), 0.0
     for command in commands:
@@ -100,8 +100,8 @@ def measure(course: Course, *commands: str) -> Cost:
 
 
 def scores(course: Course) -> dict[str, dict[str, float | None]]:
-    with open_ledger(Assignment(course, NAME)) as ledger:
-        entries = ledger.entries().items()
+    with open_gradebook(course) as gradebook:
+        entries = gradebook.entries(NAME).items()
         return {id: {key: mark.auto for key, mark in e.marks.items()} for id, e in entries}
 
 
@@ -115,7 +115,7 @@ def show(label: str, size: int, cost: Cost) -> None:
 
 def compare(scratch: Path, size: int, large: int, with_stock: bool) -> list[str]:
     """The targets that were missed."""
-    template = create_course(scratch / "template", exercises=EXERCISES / NAME)
+    template = create_course(scratch / "template", exercises=find_exercises(EXERCISES / NAME))
     print(f"{'':<32}{'size':>6}{'wall s':>9}{'CPU s':>9}{'wall s each':>12}{'peak MB':>9}")
     course, missed = make_class(template, scratch / "ours", size), []
     ours = measure(course, f"course grade {NAME}")
@@ -152,8 +152,9 @@ def main() -> None:
     options = parser.parse_args()
     if warning := Protection.available().warning():
         sys.exit(warning)
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-    print(f"{len(os.sched_getaffinity(0))} cores, isolation on, load {os.getloadavg()[0]:.1f}")
+    process = psutil.Process()
+    process.cpu_affinity(process.cpu_affinity()[:2])
+    print(f"{len(process.cpu_affinity())} cores, isolation on, load {psutil.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as scratch:
         missed = compare(Path(scratch), options.students, options.large, not options.no_stock)
     sys.exit(f"Missed: {'; '.join(missed)}." if missed else 0)

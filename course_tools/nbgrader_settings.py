@@ -9,10 +9,10 @@ from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor, Preprocessor
 from nbformat import NotebookNode
 from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearHiddenTests, GetGrades, NbGraderPreprocessor
+from nbgrader.preprocessors import ClearHiddenTests, GetGrades
 from traitlets.config import Config
 
-from .course.owner import SupplyOwnersAnswers
+from .course.owner import SupplyPrivateChecks
 from .exercises.notebooks import CODE_STUB, TEXT_STUB, is_check
 
 
@@ -31,19 +31,10 @@ class HideTests(Preprocessor):
         return ClearHiddenTests().preprocess_cell(cell, resources, index)
 
 
-def owner_preprocessors() -> list[type[NbGraderPreprocessor]]:
-    """Run on each submission before it is executed, by `course grade` and `nbgrader autograde`.
-
-    They run in the grader's own process, know whose work it is from
-    `resources["nbgrader"]["student"]`, and may rewrite the hidden regions of check cells.
-    """
-    return [SupplyOwnersAnswers]
-
-
 def configure(config: Config) -> None:
     config.Autograde.sanitize_preprocessors = [
         *Autograde.sanitize_preprocessors.default(),
-        *owner_preprocessors(),
+        SupplyPrivateChecks,
     ]
     # What `course grade` found: never to be taken from a student, or copied to one.
     config.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), "grading.json"]

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -36,7 +36,7 @@ def write(path: Path, content: bytes | str) -> None:
             partial.unlink()
 
 
-def write_files(folder: Path, files: dict[str, bytes]) -> None:
+def write_files(folder: Path, files: Mapping[str, bytes | str]) -> None:
     for name, content in files.items():
         write(folder / name, content)
 
@@ -47,12 +47,22 @@ def save(path: Path, record: "DataclassInstance") -> None:
     write(path, json.dumps({"format": getattr(record, "FORMAT", 1), **fields}, indent=1))
 
 
-def load(kind: type[Record], path: Path, if_damaged: str) -> Record | None:
-    """Read what `save` wrote, or None if there is no file. `if_damaged` is advice for the user."""
+def load(
+    kind: type[Record],
+    path: Path,
+    if_damaged: str,
+    migrate: Callable[[dict[str, Any]], None] = lambda fields: None,
+) -> Record | None:
+    """Read what `save` wrote, or None if there is no file.
+
+    `if_damaged` is advice for the user, and `migrate` changes the fields of an earlier format.
+    """
     try:
         fields = json.loads(path.read_bytes())
         if fields["format"] > getattr(kind, "FORMAT", 1):
             raise CourseError(f"{path} is from a later release. Upgrade to open this course.")
+        if fields["format"] < getattr(kind, "FORMAT", 1):
+            migrate(fields)
         return _adapter(kind).validate_python(fields)
     except FileNotFoundError:
         return None

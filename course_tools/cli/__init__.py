@@ -6,21 +6,19 @@ from ..errors import CourseError
 from . import grading, reading, report, teaching  # noqa: F401 - importing a module registers its commands
 from .app import app
 
+# The modules of the `course` extra.
 COURSE_EXTRA = {
-    "IPython",
-    "filelock",
-    "ipykernel",
-    "jinja2",
-    "jupyter_client",
-    "jupytext",
-    "nbclient",
-    "nbconvert",
-    "nbformat",
-    "nbgrader",
-    "psutil",
-    "sqlalchemy",
-    "traitlets",
-    "yaml",
+    *("IPython", "cloudpickle", "filelock", "ipykernel", "jupyter_client", "jupytext", "nbconvert"),
+    *(
+        "nbformat",
+        "nbgrader",
+        "psutil",
+        "py_landlock",
+        "pydantic",
+        "sqlalchemy",
+        "traitlets",
+        "zmq",
+    ),
 }
 
 

@@ -1,7 +1,25 @@
 """The application that each module of this package adds its commands to."""
 
+from collections import Counter
+from typing import Any
+
 import typer
 from rich.console import Console
+from typer.core import TyperCommand
+
+from ..errors import CourseError
+
+
+class Command(TyperCommand):
+    """Refuses an option that is given twice and can hold one value, where Typer keeps the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                raise CourseError(f"{option.opts[0]} is given {times} times. Give it once.")
+        return super().parse_args(ctx, args)
+
 
 app = typer.Typer(
     help="Read, practise and teach Beyond Accuracy, or evaluate a model of your own.",

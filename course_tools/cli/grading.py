@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from ..errors import CourseError
-from .app import app, console
+from .app import Command, app, console
 
 Name = Annotated[str, typer.Argument(help="The assignment, such as roc_pr.")]
 
 
-@app.command()
+@app.command(cls=Command)
 def demo(out: Annotated[Path, typer.Option(help="The folder to write.")] = Path("_demo")) -> None:
     """Render the book, grade a small simulated class, and say what to open."""
     from ..demo.tour import run_demo
@@ -20,46 +20,42 @@ def demo(out: Annotated[Path, typer.Option(help="The folder to write.")] = Path(
     run_demo(out, console)
 
 
-@app.command()
+@app.command(cls=Command)
 def handout(name: Name) -> None:
     """Make the one zip to post for an assignment."""
-    from ..course.codes import deal_codes
     from ..course.folder import Course
-    from ..grading.handout import write_handout
-    from ..grading.storage import only_run
+    from ..course.handout import write_handout
 
-    course = Course.find()
-    with only_run(course.root):
-        remarks = deal_codes(course, name) if course.exercise(name).is_personal else []
-        console.print(f"Post {write_handout(course, name)}", *remarks, sep="\n")
+    path, remarks = write_handout(Course.find(), name)
+    console.print(f"Post {path}", *remarks, sep="\n")
 
 
-@app.command()
+@app.command(cls=Command)
 def grade(
     name: Name,
     download: Annotated[
         Path | None,
-        typer.Option("--from", help="A Canvas or Moodle download, or a folder of notebooks."),
+        typer.Option("--from", help="An LMS's download, or a folder of notebooks."),
     ] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Notebooks run at once. Default: one a core, up to 8.")
     ] = None,
 ) -> None:
     """Grade what is new or changed, and write each student's feedback."""
-    from ..grading.kernels.pool import KernelPool
+    from ..course.locate import course_root
+    from ..sandbox.pool import KernelPool
 
     # First, so that the kernels' libraries load while nbgrader does.
-    here = Path.cwd()
-    private = [folder for folder in (here, *here.parents) if (folder / "course.json").is_file()]
-    with KernelPool([*private, download] if download else private) as pool:
+    with KernelPool([course_root(Path.cwd()), *filter(None, [download])]) as pool:
         from ..course.folder import Course
-        from ..grading import run, terminal
+        from ..results import terminal
+        from ..results.grades import grade_class
 
         course = Course.find()
         if warning := pool.protection.warning():
             console.print(warning, style="yellow")
         with terminal.progress_bar(console) as progress:
-            report = run.grade(
+            report = grade_class(
                 course, name, pool, download=download, jobs=jobs or _cores(), progress=progress
             )
     terminal.show_report(console, report)
@@ -74,10 +70,10 @@ def _cores() -> int:
     return min(usable or 1, 8)
 
 
-@app.command()
+@app.command(cls=Command)
 def export(
     sheet: Annotated[
-        Path | None, typer.Option(help="A Canvas or Moodle grade sheet, to fill in a copy of.")
+        Path | None, typer.Option(help="An LMS's grade sheet, to fill in a copy of.")
     ] = None,
     assignment: Annotated[str | None, typer.Option(help="Only this assignment.")] = None,
     column: Annotated[
@@ -86,8 +82,9 @@ def export(
 ) -> None:
     """Write grades.csv, or fill in an LMS's sheet. Also brings feedback up to date."""
     from ..course.folder import Course
-    from ..grading.export.grades import collect, write_grades
-    from ..grading.export.sheets import fill_sheet
+    from ..results.grades import collect, write_grades
+    from ..results.sheets import fill_sheet
+    from ..results.statuses import Status
 
     if column and not sheet:
         raise CourseError("--column names a column of a sheet. Give the sheet with --sheet FILE.")
@@ -99,14 +96,14 @@ def export(
         return
     console.print(f"Wrote {write_grades(course, grades)}")
     statuses = [one.status for everyone in grades.values() for one in everyone]
-    if unsettled := statuses.count("needs_attention"):
+    if unsettled := statuses.count(Status.NEEDS_ATTENTION):
         console.print(f"{unsettled} score(s) are blank and need attention. The notes say why.")
 
 
-@app.command()
+@app.command(cls=Command)
 def insights(name: Name) -> None:
     """Write one page on what the class got wrong."""
     from ..course.folder import Course
-    from ..insights import write_insights
+    from ..results.insights import write_insights
 
     console.print(f"Open {write_insights(Course.find(), name)}")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .app import app, console
+from .app import Command, app, console
 
 
 class Format(str, Enum):
@@ -14,7 +14,7 @@ class Format(str, Enum):
     pdf = "pdf"
 
 
-@app.command()
+@app.command(cls=Command)
 def book(
     format: Annotated[Format, typer.Option(help="A website, or one PDF file.")] = Format.html,
     no_solutions: Annotated[
@@ -30,7 +30,7 @@ def book(
     console.print(f"Open {first_page}")
 
 
-@app.command()
+@app.command(cls=Command)
 def practice(folder: Annotated[Path, typer.Argument(help="Where to put the notebooks.")]) -> None:
     """Write the student notebooks, for self-study. Notebooks already there are kept."""
     from ..exercises.student_copy import write_practice

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from .app import app, console
+from .app import Command, app, console
 
 
-@app.command()
+@app.command(cls=Command)
 def report(
     file: Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx file with a row per patient.")],
     outcome: Annotated[

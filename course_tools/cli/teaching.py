@@ -6,16 +6,18 @@ from typing import Annotated
 import typer
 
 from ..errors import CourseError
-from .app import app, console
+from .app import Command, app, console
 
 Roster = Annotated[Path | None, typer.Option(help="The class list, as CSV or xlsx.")]
 Exercises = Annotated[
-    Path | None,
-    typer.Option(help="An exercise's folder, a folder of them, or the name of one of the book's."),
+    list[Path] | None,
+    typer.Option(
+        help="An exercise's folder, a folder of them, or the name of one of the book's. Repeatable."
+    ),
 ]
 
 
-@app.command()
+@app.command(cls=Command)
 def init(
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
     roster: Roster = None,
@@ -23,34 +25,35 @@ def init(
 ) -> None:
     """Make an nbgrader course folder. An existing course is never overwritten."""
     from ..course.create import create_course
+    from ..exercises.source import find_exercises
+    from ..lms import read_roster
 
+    students = read_roster(roster) if roster else []
     with console.status("Building and verifying the exercises"):
-        course = create_course(folder, roster=roster, exercises=exercises)
+        course = create_course(folder, find_exercises(*exercises or ()), students)
     console.print(f"Made a course in {folder} with: {', '.join(course.assignments())}.")
     if roster:
-        with course.gradebook() as gradebook:
-            _show_students("Enrolled", [student.id for student in gradebook.students])
+        _show_students("Enrolled", sorted(student.id for student in students))
     console.print("Keep the folder private and backed up: it holds the secret and the solutions.")
 
 
-@app.command()
+@app.command(cls=Command)
 def update(roster: Roster = None, exercises: Exercises = None) -> None:
     """Take in new or corrected exercises, or new students. Manual marks are kept."""
-    from ..course.assignments import put_exercises
     from ..course.create import enrol
     from ..course.folder import Course
+    from ..course.install import exclusive_use, put_exercises
     from ..exercises.source import find_exercises
-    from ..grading.storage import only_run
-    from ..roster import read_roster
+    from ..lms import read_roster
 
     if not (roster or exercises):
         raise CourseError("Say what to take in: --exercises DIR, --roster FILE, or both.")
     course = Course.find()
     students = read_roster(roster) if roster else []
-    sources = find_exercises(exercises) if exercises else []
-    with only_run(course.root), console.status("Building and verifying the exercises"):
-        put_exercises(course, sources)
-        added = enrol(course, students)
+    sources = find_exercises(*exercises) if exercises else []
+    with exclusive_use(course) as gradebook, console.status("Building and verifying the exercises"):
+        put_exercises(course, gradebook, sources)
+        added = enrol(gradebook, students)
     for source in sources:
         console.print(
             f"{source.name} is verified and in place. Run `course handout {source.name}` for a new "
@@ -67,11 +70,11 @@ def _show_students(verb: str, ids: list[str]) -> None:
     console.print(f"{verb} {len(ids)} student(s){examples}.")
 
 
-@app.command()
+@app.command(cls=Command)
 def new(name: Annotated[Path, typer.Argument(help="The new exercise's folder.")]) -> None:
     """Start an exercise of your own, from a small one that works."""
     from ..exercises.new import start_exercise
 
     start_exercise(name)
-    console.print(f"Made {name}. Edit notebook.py and checks.py, as docs/exercises.md describes.")
+    console.print(f"Made {name}. Edit notebook.py and hidden.py, as docs/exercises.md describes.")
     console.print(f"Then, in a course, run: course update --exercises {name.resolve()}")

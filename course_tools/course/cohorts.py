@@ -6,16 +6,18 @@ correction or late enrolment can change the data that a student has.
 
 import zipfile
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from exercises_lib.checking._personal import POOL, PRACTICE
+from exercises_lib.checking.grader import POOL, PRACTICE
 
+from .. import storage
 from ..errors import CourseError
 from ..exercises.pool import answer_key, draw_cohort, pack
-from ..grading import storage
+from ..exercises.source import ExerciseSource
 from .folder import Course
 
 # The pool grows in steps, so its size tells little about the class.
@@ -23,29 +25,27 @@ _STEP, _SPARES = 25, 10
 _LETTERS = "abcdefghjkmnpqrstuvwxyz"  # No i, l or o, and no digits for a spreadsheet to reformat.
 
 
+@dataclass
+class _Dealt:
+    """Stored as cohorts/NAME.json."""
+
+    codes: dict[str, str]
+
+
 class Cohorts:
     def __init__(self, course: Course, name: str) -> None:
         self.course, self.name = course, name
-        self.exercise = course.exercise(name)
+        self.exercise = ExerciseSource(course.root / "exercises" / name)
         self._record = course.root / "cohorts" / f"{name}.json"
 
     def _pool(self, step: str) -> Path:
-        return self.course.assignment_folder(step, self.name) / POOL
+        return self.course.folder(step, self.name) / POOL
 
     @cached_property
-    def _dealt(self) -> dict[str, Any]:
-        try:
-            return storage.read_json(self._record) or {"codes": {}}
-        except CourseError as error:
-            raise CourseError(
-                f"{self._record}, which says who has which cohort, is damaged or from a later "
-                "release. Restore it from a backup, or upgrade."
-            ) from error
-
-    @property
     def codes(self) -> dict[str, str]:
         """Each student's code."""
-        return self._dealt["codes"]
+        advice = "It says who has which cohort, so restore it from a backup."
+        return (storage.load(_Dealt, self._record, advice) or _Dealt({})).codes
 
     def cohorts(self) -> dict[str, bytes]:
         with self._open_pool() as pool:
@@ -65,20 +65,17 @@ class Cohorts:
                 if code not in cohorts:
                     seed = self.course.derive("cohort", self.name, str(slot))
                     cohorts[code] = draw_cohort(self.exercise.hidden_module, seed)
-            self.write_pool(cohorts)
+            packed = pack(self.exercise.hidden_module, cohorts)
+            for step in ("release", "source"):
+                storage.write(self._pool(step), packed)
         # Not in the zip's order, which would tie the sorted codes to the sorted roster.
         spares = sorted(
             set(cohorts) - set(self.codes.values()),
             key=lambda code: self.course.derive("dealing order", self.name, code),
         )
         self.codes.update(zip(waiting, spares, strict=False))
-        storage.write_json(self._record, self._dealt)
+        storage.save(self._record, _Dealt(self.codes))
         return grew
-
-    def write_pool(self, cohorts: dict[str, bytes]) -> None:
-        packed = pack(self.exercise.hidden_module, cohorts)
-        for step in ("release", "source"):
-            storage.write(self._pool(step), packed)
 
     def key_for(self, student: str) -> dict[str, Any]:
         """The answers for this student's cohort: none, if they were never dealt one."""

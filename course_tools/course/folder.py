@@ -1,24 +1,40 @@
 """Find a course folder and the things in it."""
 
+import glob
 import hmac
 import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config, PyFileConfigLoader
 
+from .. import storage
 from ..errors import CourseError
 from ..exercises.source import ExerciseSource
+from .locate import CONFIG, SETTINGS, course_root
 
-SETTINGS = "course.json"
-FORMAT = 1
+
+@dataclass
+class Settings:
+    """Stored as course.json."""
+
+    secret: str
+
+    def __post_init__(self) -> None:
+        bytes.fromhex(self.secret)
 
 
 def step_folder(directory: CourseDirectory, step: str, name: str, student: str = ".") -> Path:
     """`step` is one of nbgrader's: source, release, submitted, autograded or feedback."""
     return Path(directory.format_path(getattr(directory, f"{step}_directory"), student, name))
+
+
+def names_at(pattern: Path) -> list[str]:
+    """The names that can stand for the NUL character in the path of a folder that exists."""
+    before, _, after = str(pattern).partition("\0")
+    found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
+    return sorted(p[len(before) : len(p) - len(after)] for p in found if Path(p).is_dir())
 
 
 @dataclass(frozen=True)
@@ -28,61 +44,43 @@ class Course:
     @classmethod
     def find(cls, start: Path | None = None) -> "Course":
         """The course that the current folder is in."""
-        here = (start or Path.cwd()).resolve()
-        for folder in (here, *here.parents):
-            if (folder / SETTINGS).is_file():
-                course = cls(folder)
-                course._secret()
-                return course
-        raise CourseError(
-            f"{here} is not in a course folder. Go to one, or make one with `course init DIR`."
-        )
+        course = cls(course_root(start or Path.cwd()))
+        course._settings()
+        return course
 
     def derive(self, *purpose: str) -> int:
         """A 128-bit seed for one purpose. It tells nothing of the secret, or of other seeds."""
-        digest = hmac.digest(self._secret(), json.dumps(purpose).encode(), "sha256")
+        if (settings := self._settings()) is None:
+            raise CourseError(f"This needs a course made by `course init`, with its {SETTINGS}.")
+        digest = hmac.digest(bytes.fromhex(settings.secret), json.dumps(purpose).encode(), "sha256")
         return int.from_bytes(digest[:16], "big")
+
+    def hidden_seed(self, name: str) -> int:
+        """What an assignment's fresh cases are drawn from."""
+        return self.derive("hidden cases", name)
 
     def config(self) -> Config:
         """The course's nbgrader configuration, usable from any working folder."""
         try:
-            config = PyFileConfigLoader("nbgrader_config.py", path=str(self.root)).load_config()
+            config = PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()
         except Exception as error:
-            raise CourseError(
-                f"{self.root / 'nbgrader_config.py'} cannot be read: {error}"
-            ) from error
+            raise CourseError(f"{self.root / CONFIG} cannot be read: {error}") from error
         config.CourseDirectory.root = str(self.root)
         return config
 
     def directory(self) -> CourseDirectory:
         return CourseDirectory(config=self.config())
 
-    def assignment_folder(self, step: str, name: str) -> Path:
+    def folder(self, step: str, name: str) -> Path:
         return step_folder(self.directory(), step, name)
 
-    def gradebook(self) -> Gradebook:
-        directory = self.directory()
-        return Gradebook(directory.db_url, directory.course_id)
-
     def assignments(self) -> list[str]:
-        """An exercise that was started in `exercises/` counts only once it has been built."""
-        names = sorted(path.parent.name for path in self.root.glob("exercises/*/notebook.py"))
-        directory = self.directory()
-        return [name for name in names if step_folder(directory, "source", name).is_dir()]
+        return names_at(self.folder("source", "\0"))
 
-    def exercise(self, name: str) -> ExerciseSource:
-        """The course's own copy of an exercise's source, which students never get."""
-        if name not in self.assignments():
-            known = ", ".join(self.assignments())
-            raise CourseError(f"This course has no assignment {name!r}. It has: {known}.")
-        return ExerciseSource(self.root / "exercises" / name)
+    def exercise(self, name: str) -> ExerciseSource | None:
+        """The course's own copy of an exercise's folder, which students never get."""
+        folder = self.root / "exercises" / name
+        return ExerciseSource(folder) if (folder / "notebook.py").is_file() else None
 
-    def _secret(self) -> bytes:
-        path = self.root / SETTINGS
-        try:
-            settings = json.loads(path.read_text(encoding="utf-8-sig"))
-            if settings["format"] > FORMAT:
-                raise CourseError(f"{path} is from a later release. Upgrade to open this course.")
-            return bytes.fromhex(settings["secret"])
-        except (ValueError, KeyError, TypeError) as error:
-            raise CourseError(f"{path} is damaged. Restore it from a backup.") from error
+    def _settings(self) -> Settings | None:
+        return storage.load(Settings, self.root / SETTINGS, "Restore it from a backup.")

@@ -1,6 +1,8 @@
-"""Tell a personal exercise's checks whose work they are marking."""
+"""Under stock `nbgrader autograde`, give the checks what only the course knows.
 
-import json
+`course grade` does not use this: there, no key or private reference enters a kernel.
+"""
+
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -9,45 +11,48 @@ from nbformat import NotebookNode
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from ..exercises.code import checks_in
 from ..exercises.notebooks import is_check
-from ..exercises.source import CHECK_CALL
 from .cohorts import Cohorts
 from .folder import Course
 
 
-class SupplyOwnersAnswers(NbGraderPreprocessor):
+class SupplyPrivateChecks(NbGraderPreprocessor):
     """The owner is the student whose folder the notebook is in, whatever the notebook says.
 
-    Their kernel gets their own code and answers, and neither the secret nor a seed. All of it
-    goes in hidden regions, which the formgrader shows to the marker and feedback leaves out.
+    All that is added goes in hidden regions, which the formgrader shows and feedback leaves out.
     """
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         course = Course.find(Path(CourseDirectory(config=self.config).root))
         name, student = (resources["nbgrader"][key] for key in ("assignment", "student"))
-        if not (course.root / "exercises" / name / "hidden.py").exists():
+        exercise = course.exercise(name)
+        if exercise is None or not (hidden := exercise.folder / "hidden.py").exists():
             return nb, resources
-        cohorts = Cohorts(course, name)
-        if not cohorts.exercise.is_personal:
-            return nb, resources
-        key = cohorts.key_for(student)
+        cohorts = Cohorts(course, name) if exercise.is_personal else None
+        keys = cohorts.key_for(student) if cohorts else {}
         for cell in filter(is_check, nb.cells):
-            for task, variable in CHECK_CALL.findall(cell.source):
-                owner = {"code": cohorts.codes.get(student), "key": key.get(task)}
-                cell.source = _check_for(owner, task, variable)
+            for task, answer in checks_in(cell.source).items():
+                call = f"check({task!r}, {answer}"
+                if cohorts:
+                    owner = {"code": cohorts.codes.get(student), "key": keys.get(task)}
+                    lines = ["from math import inf, nan", f"{call}, owner={owner!r})"]
+                    lines[:0] = note_for_marker(task, keys.get(task, {}))
+                elif exercise.is_private:
+                    load = (
+                        f"check = __import__('runpy').run_path({str(hidden)!r})['exercise'].check"
+                    )
+                    lines = [load, f"{call})", f"{call}, seed={course.hidden_seed(name)})"]
+                else:
+                    continue
+                cell.source = f"from checks import check\n{hidden_region(lines)}"
         return nb, resources
 
 
-def _check_for(owner: dict[str, Any], task: str, variable: str) -> str:
-    key = owner["key"] or {}
+def note_for_marker(task: str, key: dict[str, Any]) -> list[str]:
     note = f"FOR THE MARKER. This student's {task}: {key.get('answer')}. {key.get('why', '')}"
-    return "\n".join(
-        [
-            "from checks import check",
-            "### BEGIN HIDDEN TESTS",
-            *(f"# {line}" for line in textwrap.wrap(note, 64)),
-            "from json import loads as _loads",
-            f'check("{task}", {variable}, owner=_loads({json.dumps(owner)!r}))',
-            "### END HIDDEN TESTS",
-        ]
-    )
+    return [f"# {line}" for line in textwrap.wrap(note, 64)]
+
+
+def hidden_region(lines: list[str]) -> str:
+    return "\n".join(["### BEGIN HIDDEN TESTS", *lines, "### END HIDDEN TESTS"])

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from ..course.assignment import Assignment
 from ..course.folder import Course
-from ..exercises.notebooks import is_answer, solved_text
-from ..grading.assignment import Assignment, grade_id
+from ..course.gradebook import open_gradebook
+from ..exercises.notebooks import grade_id, is_answer, solved_text
 
 EXERCISE = "predictive_values"
 SIZE = 12
@@ -47,11 +48,12 @@ def write_sheet(path: Path, points: float) -> None:
 def write_download(course: Course, path: Path) -> None:
     """In the form of Canvas's "Download submissions"."""
     assignment = Assignment(course, EXERCISE)
-    released = (assignment.folder("release") / assignment.filename).read_bytes()
+    (master,) = assignment.notebooks
+    released = (assignment.folder("release") / master.filename).read_bytes()
     with zipfile.ZipFile(path, "w") as download:
         for n in range(1, _ABSENT):
             notebook = json.loads(released)
-            _answer(notebook["cells"], assignment.source, n)
+            _answer(notebook["cells"], master.content, n)
             _have_accident(notebook["cells"], n)
             text = json.dumps(notebook)
             late, renamed = "_LATE" if n == 5 else "", " (1)" if n == 8 else ""
@@ -85,11 +87,7 @@ def _have_accident(cells: list[dict], number: int) -> None:
 
 def mark_by_hand(course: Course) -> None:
     """What an instructor would do in the formgrader. One answer is left to try that on."""
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         for n in range(1, _NOT_YET_MARKED):
-            where = ("advice", EXERCISE, EXERCISE, student_id(n))
-            mark = gradebook.find_grade(*where)
-            mark.manual_score, mark.needs_manual_grade = 1 if n in _MISTAKES else 2, False
-            if n in _MISTAKES:
-                gradebook.find_comment(*where).manual_comment = _COMMENT
-        gradebook.db.commit()
+            mark = (1, _COMMENT) if n in _MISTAKES else (2, "")
+            gradebook.mark(EXERCISE, student_id(n), "advice", *mark)

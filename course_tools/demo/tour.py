@@ -7,11 +7,13 @@ from rich.console import Console
 
 from ..course.create import create_course
 from ..errors import CourseError
-from ..grading import run, terminal
-from ..grading.export.grades import collect, write_grades
-from ..grading.export.sheets import fill_sheet
-from ..grading.kernels.pool import KernelPool
-from ..insights import write_insights
+from ..exercises.source import find_exercises
+from ..lms import read_roster
+from ..results import terminal
+from ..results.grades import collect, grade_class, write_grades
+from ..results.insights import write_insights
+from ..results.sheets import fill_sheet
+from ..sandbox.pool import KernelPool
 from ..sources import EXERCISES
 from . import simulated_class
 from .simulated_class import EXERCISE
@@ -29,7 +31,7 @@ def run_demo(out: Path, console: Console) -> None:
             pages["The book"] = render_book(out / "book")
     except QuartoMissing as missing:
         console.print(f"The book was not rendered. {missing}\n", style="yellow")
-    pages |= grade_class(out, console)
+    pages |= _teach_class(out, console)
     console.print("\nOpen these:", style="bold")
     for what, path in pages.items():
         console.print(f"  {what:<22}{path.resolve()}")
@@ -43,7 +45,7 @@ def claim(out: Path) -> None:
     (out / _MARKER).write_text("`course demo` made this, and replaces it when run again.\n")
 
 
-def grade_class(out: Path, console: Console) -> dict[str, Path]:
+def _teach_class(out: Path, console: Console) -> dict[str, Path]:
     folder = out / "simulated-class"
     claim(folder)
     shutil.rmtree(folder)
@@ -52,7 +54,9 @@ def grade_class(out: Path, console: Console) -> dict[str, Path]:
     with KernelPool([out]) as pool:
         with console.status("Making a course"):
             simulated_class.write_sheet(sheet, points=10)
-            course = create_course(folder / "course", roster=sheet, exercises=EXERCISES / EXERCISE)
+            course = create_course(
+                folder / "course", find_exercises(EXERCISES / EXERCISE), read_roster(sheet)
+            )
             simulated_class.write_download(course, download)
         console.print(
             f"Grading {simulated_class.SIZE} simulated students, from a download like Canvas's "
@@ -61,9 +65,9 @@ def grade_class(out: Path, console: Console) -> dict[str, Path]:
         if warning := pool.protection.warning():
             console.print(warning, style="yellow")
         with terminal.progress_bar(console) as progress:
-            run.grade(course, EXERCISE, pool, download=download, jobs=2, progress=progress)
+            grade_class(course, EXERCISE, pool, download=download, jobs=2, progress=progress)
         simulated_class.mark_by_hand(course)
-        report = run.grade(course, EXERCISE, pool)
+        report = grade_class(course, EXERCISE, pool)
     terminal.show_report(console, report)
     grades = collect(course)
     feedback = report.assignment.folder("feedback", simulated_class.student_id(2))

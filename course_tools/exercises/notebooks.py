@@ -17,6 +17,10 @@ _SOLUTION = re.compile(
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
+def grade_id(cell: NotebookNode) -> str:
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+
+
 def is_answer(cell: NotebookNode) -> bool:
     return bool(cell.metadata.get("nbgrader", {}).get("solution"))
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from exercises_lib.checking._personal import POOL, PRACTICE, PRACTICE_KEY
+from exercises_lib.checking.grader import POOL, PRACTICE, PRACTICE_KEY
 
 from ..errors import CourseError
 from .archive import zipped

@@ -1,8 +1,11 @@
-"""Read an exercise folder: `notebook.py`, `checks.py` and what lies beside them."""
+"""Read an exercise folder: `notebook.py`, its checks and what lies beside them."""
 
+import os
 import re
 import sys
 import types
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,12 +17,25 @@ from exercises_lib.checking import Exercise, PersonalExercise
 
 from ..errors import CourseError
 from ..sources import EXERCISES
+from .points import state_points
 from .pool import practice_pool
+from .private import public_checks
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")
 CHECK_CALL = re.compile(r"""^check\(\s*["']([^"']+)["']\s*,\s*(\w+)\s*\)[ \t]*$""", re.MULTILINE)
 # Cells with this tag discuss the solution. Only the book shows them.
 INTERPRETATION = "interpretation"
+
+
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    """Checks read their data by relative paths, as they do beside a student's notebook."""
+    previous = Path.cwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(previous)
 
 
 @dataclass(frozen=True)
@@ -40,36 +56,55 @@ class ExerciseSource:
                     f"{self.folder / 'notebook.py'}: the cell that starts {cell.source[:40]!r} "
                     'needs its settings in braces: nbgrader={"grade_id": "..."}.'
                 )
+        state_points(notebook)
         return notebook
 
-    @cached_property
-    def checks_module(self) -> types.ModuleType:
-        return self._module("checks")
-
-    @cached_property
-    def hidden_module(self) -> types.ModuleType:
-        return self._module("hidden")
+    @property
+    def is_private(self) -> bool:
+        """Whether the checks are in `hidden.py`, with the students' `checks.py` made from them."""
+        return (self.folder / "hidden.py").exists() and not (self.folder / "checks.py").exists()
 
     @property
     def is_personal(self) -> bool:
         return isinstance(self.checks, PersonalExercise)
 
-    def _module(self, stem: str) -> types.ModuleType:
+    @cached_property
+    def checks_module(self) -> types.ModuleType:
+        """The `checks` that a student's notebook imports."""
+        return self._module("checks", self._students_checks)
+
+    @cached_property
+    def _students_checks(self) -> str:
+        if not self.is_private:
+            return self._read("checks.py")
+        with working_in(self.folder):
+            return public_checks(self.checks)
+
+    @cached_property
+    def hidden_module(self) -> types.ModuleType:
+        return self._module("hidden", self._read("hidden.py"))
+
+    def _module(self, stem: str, text: str) -> types.ModuleType:
         module = types.ModuleType(f"_{stem}_{self.name}")
-        module.__file__ = str(self.folder / f"{stem}.py")
-        text = self._read(f"{stem}.py")
+        module.__file__ = str(self.folder.absolute() / f"{stem}.py")
         sys.modules[module.__name__] = module  # Dataclasses look their module up by name.
         try:
-            exec(compile(text, module.__file__, "exec"), module.__dict__)
+            with working_in(self.folder):
+                exec(compile(text, module.__file__, "exec"), module.__dict__)
         except Exception as error:
             raise CourseError(f"{module.__file__}: {type(error).__name__}: {error}") from error
+        finally:
+            # A function in a case is then sent to a kernel whole, and not by its name.
+            del sys.modules[module.__name__]
         return module
 
     @property
     def checks(self) -> Exercise:
-        exercise = getattr(self.checks_module, "exercise", None)
-        if not isinstance(exercise, Exercise):
-            raise CourseError(f"{self.folder / 'checks.py'} must set `exercise = Exercise(...)`.")
+        """The tasks, with their references."""
+        module = self.hidden_module if self.is_private else self.checks_module
+        if not isinstance(exercise := getattr(module, "exercise", None), Exercise):
+            unless = ", unless there is a checks.py" if self.is_private else ""
+            raise CourseError(f"{module.__file__} must set `exercise = Exercise(...)`{unless}.")
         return exercise
 
     def student_files(self) -> dict[str, bytes]:
@@ -78,6 +113,8 @@ class ExerciseSource:
         files = {
             p.relative_to(self.folder).as_posix(): p.read_bytes() for p in paths if p.is_file()
         }
+        if self.is_private:
+            files["checks.py"] = self._students_checks.encode()
         return files | (practice_pool(self.hidden_module) if self.is_personal else {})
 
     def _read(self, filename: str) -> str:
@@ -89,7 +126,16 @@ class ExerciseSource:
             raise CourseError(f"{self.folder / filename} is not UTF-8. Save it as UTF-8.") from None
 
 
-def find_exercises(folder: Path = EXERCISES) -> list[ExerciseSource]:
+def find_exercises(*folders: Path) -> list[ExerciseSource]:
+    """The exercises in these folders, or else the book's."""
+    found = [*dict.fromkeys(e for folder in folders or [EXERCISES] for e in _exercises_in(folder))]
+    names = [exercise.name.casefold() for exercise in found]
+    if twice := [str(e.folder) for e in found if names.count(e.name.casefold()) > 1]:
+        raise CourseError(f"Two exercises have the same name: {' and '.join(twice)}. Give one.")
+    return found
+
+
+def _exercises_in(folder: Path) -> list[ExerciseSource]:
     """The exercises in a folder of exercise folders, or the one that the folder itself is.
 
     If there is no such folder, the name of one of the book's exercises will do.

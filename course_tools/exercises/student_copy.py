@@ -1,11 +1,16 @@
 """Everything that a student needs for one exercise, as a zip or in a folder."""
 
+import platform
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 import nbformat
 
 import exercises_lib
+from exercises_lib.checking.grader import PACKAGES
 
+from ..storage import write, write_files
 from .archive import zipped
 from .notebooks import student_notebook
 from .source import ExerciseSource, find_exercises
@@ -22,6 +27,20 @@ and matplotlib:
 
 If this is an assignment, hand in {name}.ipynb alone.
 """
+_VERSIONS = """
+Grading uses Python {python}, and no network. Code can behave differently with other
+versions of a package, so install these if you can:
+
+    pip install {packages}
+"""
+
+
+@cache
+def grading_versions() -> dict[str, str]:
+    """The versions here, in the form in which a check saves a student's."""
+    installed = (found for name in PACKAGES.values() for found in metadata.distributions(name=name))
+    versions = {found.name.lower(): found.version for found in installed}
+    return {"python": platform.python_version(), **versions}
 
 
 def practice_files(exercise: ExerciseSource) -> dict[str, bytes]:
@@ -29,20 +48,25 @@ def practice_files(exercise: ExerciseSource) -> dict[str, bytes]:
     return {f"{exercise.name}.ipynb": notebook, **exercise.student_files()}
 
 
-def _supporting_files(name: str) -> dict[str, bytes]:
+def _supporting_files(name: str, versions: dict[str, str] | None = None) -> dict[str, bytes]:
     library = Path(exercises_lib.__file__).parent
-    files = {"README.txt": _READ_ME.format(name=name).encode()}
+    text = _READ_ME.format(name=name)
+    if versions:
+        pins = " ".join(f"{key}=={number}" for key, number in versions.items() if key != "python")
+        text += _VERSIONS.format(python=versions["python"], packages=pins)
+    files = {"README.txt": text.encode()}
     for path in sorted(library.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             files[path.relative_to(library.parent).as_posix()] = path.read_bytes()
     return files
 
 
-def write_zip(target: Path, name: str, files: dict[str, bytes]) -> None:
+def write_zip(
+    target: Path, name: str, files: dict[str, bytes], versions: dict[str, str] | None = None
+) -> None:
     """A zip of one folder, `name`: the given files and a copy of the library."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    everything = files | _supporting_files(name)
-    target.write_bytes(zipped({f"{name}/{path}": data for path, data in everything.items()}))
+    everything = files | _supporting_files(name, versions)
+    write(target, zipped({f"{name}/{path}": data for path, data in everything.items()}))
 
 
 def write_practice(folder: Path) -> tuple[list[str], list[str]]:
@@ -58,9 +82,3 @@ def write_practice(folder: Path) -> tuple[list[str], list[str]]:
         write_files(home, dict(reversed(files.items())))
         written.append(exercise.name)
     return written, kept
-
-
-def write_files(folder: Path, files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)

@@ -10,7 +10,7 @@ import matplotlib
 from nbformat import NotebookNode
 
 from exercises_lib.checking import Task, ValueTask
-from exercises_lib.checking._personal import PRACTICE
+from exercises_lib.checking.grader import PRACTICE, SHORTCUT
 
 from ..errors import CourseError
 from .notebooks import (
@@ -22,7 +22,7 @@ from .notebooks import (
     starter_text,
 )
 from .pool import answer_key, practice_cohort
-from .source import CHECK_CALL, ExerciseSource
+from .source import CHECK_CALL, ExerciseSource, working_in
 from .worked import INLINE, fill_in, notebook_namespace, run_cell
 
 
@@ -34,11 +34,10 @@ def build_verified(exercise: ExerciseSource, seed: int) -> NotebookNode:
         matplotlib.use("agg")  # Nobody is watching, so open no windows.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            problems = [
-                *_blank_problems(exercise, notebook),
-                *_solution_problems(exercise, notebook, seed),
-                *(_key_problems if exercise.is_personal else _mistake_problems)(exercise),
-            ]
+            problems = [*_blank_problems(exercise, notebook)]
+            problems += _solution_problems(exercise, notebook, seed)
+            with working_in(exercise.folder):
+                problems += (_key_problems if exercise.is_personal else _mistake_problems)(exercise)
     if problems:
         listing = "".join(f"\n- {problem}" for problem in problems)
         raise CourseError(f"The exercise in {exercise.folder} does not work yet:{listing}")
@@ -86,13 +85,18 @@ def _structure_problems(exercise: ExerciseSource, notebook: NotebookNode) -> Ite
                 yield f'The cell {grade_id!r} needs exactly one line check("task", function).'
             checked += calls
     defined = [(task.name, _answer_name(task)) for task in exercise.checks.tasks.values()]
+    checks_file = "hidden.py" if exercise.is_private else "checks.py"
     for task, function in sorted(set(checked) ^ set(defined)):
-        where = "checks.py" if (task, function) in checked else "notebook.py"
+        where = checks_file if (task, function) in checked else "notebook.py"
         yield f"{where} has no task {task!r} for the function {function}."
     if exercise.is_personal:
         key = answer_key(exercise.hidden_module, practice_cohort(exercise.hidden_module))
         for task in sorted(set(exercise.checks.tasks) - set(key)):
             yield f"answer_key in hidden.py gives nothing for task {task!r}."
+    else:
+        for asked in exercise.checks.tasks.values():
+            if isinstance(asked, ValueTask) and asked.reference is None:
+                yield f"Task {asked.name!r} needs a reference, which returns the right value."
     if not hasattr(exercise.checks_module, "check"):
         yield "checks.py must end with `check, hint = exercise.check, exercise.hint`."
 
@@ -133,14 +137,17 @@ def _solution_problems(
     with notebook_namespace(exercise) as namespace:
         yield from _run(notebook, solved_text, namespace)
         for task in exercise.checks.tasks.values():
+            answer = namespace.get(_answer_name(task))
             if isinstance(task, ValueTask):
-                verdict = exercise.checks.judge(task.name, namespace.get(task.variable))
-                if not verdict.passed or PRACTICE not in verdict.message:
-                    yield f"The solution fails task {task.name!r} in practice:\n{verdict.message}"
+                verdict = exercise.checks.judge(task.name, answer)
+                if not verdict.passed:
+                    yield f"The solution fails task {task.name!r}:\n{verdict.message}"
+                elif exercise.is_personal and verdict == task.judge_form(answer):
+                    yield f"The solution of task {task.name!r} must load the cohort {PRACTICE!r}."
                 continue
             for cases in (None, seed):
                 try:
-                    verdict = task.judge(namespace.get(task.function), cases)
+                    verdict = task.judge(answer, cases)
                 except Exception as error:
                     yield f"The cases or the reference of task {task.name!r} raise {error!r}."
                     break
@@ -151,6 +158,8 @@ def _solution_problems(
                 fitted = task.as_answer(_constant(task.reference(*task.visible()[0].values())))
                 if task.judge(fitted, seed).passed:
                     yield f"A fixed answer passes task {task.name!r}. Make its fresh cases vary."
+                if not (own := exercise.checks_module.exercise.judge(task.name, answer)).passed:
+                    yield f"Students' own check of {task.name!r} fails it:\n{own.message}"
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 try:
@@ -171,10 +180,15 @@ def _mistake_problems(exercise: ExerciseSource) -> Iterator[str]:
                 yield f"{subject} has no implementation."
                 continue
             try:
-                verdict = task.judge(task.as_answer(mistake.implementation), None)
+                verdict = task.judge(
+                    mistake.implementation()
+                    if isinstance(task, ValueTask)
+                    else task.as_answer(mistake.implementation),
+                    None,
+                )
             except Exception:
                 break  # The task itself is broken, which is already reported.
-            if verdict.passed or [m.name for m in verdict.mistakes] == ["shortcut"]:
+            if verdict.passed or verdict.mistakes == (SHORTCUT,):
                 yield f"{subject} passes. Add a visible case on which it goes wrong."
             elif mistake.name not in [m.name for m in verdict.mistakes]:
                 yield f"{subject} fails without being recognised:\n{verdict.message}"

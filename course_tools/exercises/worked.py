@@ -7,14 +7,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
-from os import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
-from .source import ExerciseSource
-from .student_copy import write_files
+from ..storage import write_files
+from .source import ExerciseSource, working_in
 
 INLINE = re.compile(r"`\{python\} ([^`]+)`")
 
@@ -30,18 +28,13 @@ def notebook_namespace(exercise: ExerciseSource) -> Iterator[dict[str, Any]]:
     """Variables for the exercise's cells, with its checks and data in reach."""
     import matplotlib.pyplot as plt
 
-    previous_checks, previous_folder = sys.modules.get("checks"), Path.cwd()
+    previous_checks, already_open = sys.modules.get("checks"), set(plt.get_fignums())
     sys.modules["checks"] = exercise.checks_module
-    already_open = set(plt.get_fignums())
-    scratch = TemporaryDirectory()
-    write_files(Path(scratch.name), exercise.student_files())
-    chdir(scratch.name)
     try:
-        with patch.object(plt, "show"):  # It would close the figure, or wait on a window.
+        with TemporaryDirectory() as scratch, working_in(Path(scratch)):
+            write_files(Path(scratch), exercise.student_files())
             yield {"__name__": "__main__"}
     finally:
-        chdir(previous_folder)
-        scratch.cleanup()
         del sys.modules["checks"]
         if previous_checks:
             sys.modules["checks"] = previous_checks

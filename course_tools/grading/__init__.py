@@ -1,1 +1,1 @@
-"""Grade a class in stages: intake, repair, execute, record, feedback, export. See `run.py`."""
+"""A notebook in, a finding for each task out: intake, repair, then execute. Start at `run`."""

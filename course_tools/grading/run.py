@@ -1,136 +1,89 @@
-"""Grade one assignment: intake, repair, execute, record, feedback."""
+"""Grade one assignment: take a download in, then run what is new or changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy.exc import DatabaseError
-
-from ..course.folder import Course
+from ..course.assignment import Assignment
+from ..course.gradebook import Gradebook
+from ..course.roster import Student
 from ..errors import CourseError
-from ..roster import Student
-from . import storage
-from .assignment import Assignment
-from .execute.notebook import execute
-from .feedback import write_feedback
+from ..exercises.source import working_in
+from ..sandbox.pool import KernelPool, NoKernel
+from .execute.judge import AnswerKey
+from .findings import Result
 from .intake.download import take_in
-from .intake.receipts import Intake, Unplaced
-from .kernels.pool import KernelPool, NoKernel
-from .record import Entry, Ledger
-from .repair.rebuild import Template
-from .result import Result
-from .standing import Standing, standings
-from .submission import Submission, prepare, store
+from .intake.receipts import Intake
+from .repair.outline import Outline
+from .submission import Part, find, prepare, store, ungraded_result
 
 # Told how many submissions are done, and how many there are.
 Progress = Callable[[int, int], None]
 
 
-@dataclass(frozen=True)
-class Report:
-    assignment: Assignment
-    standings: list[Standing]
-    unplaced: list[Unplaced]
-    graded: list[str]
-
-
-@contextmanager
-def open_ledger(assignment: Assignment) -> Iterator[Ledger]:
-    try:
-        with assignment.course.gradebook() as gradebook:
-            yield Ledger(gradebook, assignment)
-    except DatabaseError as error:
-        raise CourseError(f"The gradebook cannot be used: {error.orig}.") from error
-
-
 def grade(
-    course: Course,
-    name: str,
+    assignment: Assignment,
+    gradebook: Gradebook,
     pool: KernelPool,
     *,
     download: Path | None = None,
     jobs: int = 1,
     progress: Progress = lambda done, total: None,
-) -> Report:
-    assignment = Assignment(course, name)
-    template = Template(assignment)
-    with storage.only_run(course.root), open_ledger(assignment) as ledger:
-        if download:
-            take_in(template, ledger, download)
-        elif not assignment.submitters():
-            raise CourseError(
-                f"submitted/ has no work for {name}. To grade a download, add --from ZIP_OR_DIR."
-            )
-        _enrol_submitters(assignment, ledger)
-        graded = _grade_changed(template, ledger, pool, jobs, progress)
-        ledger.apply_late_penalties()
-        everyone = standings(assignment, ledger)
-        write_feedback(assignment, everyone)
-        unplaced = Intake.load(course.root).unplaced[name] if download else []
-        return Report(assignment, everyone, unplaced, graded)
-
-
-def _enrol_submitters(assignment: Assignment, ledger: Ledger) -> None:
-    """As nbgrader does, make a student of each new folder in `submitted/`."""
-    known = {student.id for student in ledger.students()}
-    if new := [id for id in assignment.submitters() if id not in known]:
-        intake = Intake.load(assignment.course.root)
-        intake.enrolled += new
-        intake.save(assignment.course.root)
-        ledger.enrol(map(Student, new))
-
-
-def _grade_changed(
-    template: Template, ledger: Ledger, pool: KernelPool, jobs: int, progress: Progress
 ) -> list[str]:
-    """Only kernels run in parallel, and only a few notebooks are in memory at once."""
-    assignment = template.assignment
-    students, entries = assignment.submitters(), ledger.entries()
-    receipts = Intake.load(assignment.course.root).receipts.get(assignment.name, {})
-    running: dict[Future[Result], Submission] = {}
-    graded: list[str] = []
-    unchanged = 0
+    """Returns the students whose work was run."""
+    assignment.require_same_points(gradebook)
+    gradebook.require_write_access()
+    outlines = [Outline(assignment, master) for master in assignment.notebooks]
+    if download:
+        take_in(outlines, gradebook, download)
+    elif not assignment.submitters():
+        raise CourseError(
+            f"submitted/ has no work for {assignment.name}. To grade a download, add --from "
+            "ZIP_OR_DIR."
+        )
+    intake = _enrol_submitters(assignment, gradebook)
+    results = {s: ungraded_result(outlines, s, intake) for s in assignment.submitters()}
+    known = gradebook.entries(assignment.name)
+    changed = [s for s in results if s not in known or not _is_stored(assignment, s, results[s])]
+    if not changed:
+        return []
 
-    def record_some() -> None:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            submission = running.pop(future)
-            entry = entries.get(submission.student, Entry())
-            store(assignment, ledger, entry, submission, future.result())
-            graded.append(submission.student)
-        progress(unchanged + len(graded), len(students))
-
-    threads = ThreadPoolExecutor(jobs)
+    running: dict[Future[None], tuple[str, list[Part]]] = {}
+    threads, waiting = ThreadPoolExecutor(jobs), changed[::-1]
     try:
-        for student in students:
-            submission = prepare(template, student, receipts.get(student))
-            earlier = Result.load(assignment.folder("autograded", student))
-            if student in entries and earlier and earlier.fingerprint == submission.fingerprint:
-                unchanged += 1
-            else:
-                running[threads.submit(_run, assignment, submission, pool)] = submission
-            progress(unchanged + len(graded), len(students))
-            if len(running) > jobs:
-                record_some()
-        while running:
-            record_some()
+        with working_in(assignment.folder("source")):
+            key = AnswerKey(assignment)
+            while waiting or running:
+                progress(len(results) - len(waiting) - len(running), len(results))
+                # Only a few notebooks are in memory at once.
+                while waiting and len(running) <= jobs:
+                    student = waiting.pop()
+                    parts = [prepare(outline, student, intake) for outline in outlines]
+                    future = threads.submit(find, parts, results[student], student, key, pool)
+                    running[future] = student, parts
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    future.result()
+                    student, parts = running.pop(future)
+                    store(assignment, gradebook, student, parts, results[student])
     except NoKernel as error:
         raise CourseError(f"Grading stopped: {error}. Run it again to go on.") from error
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-    return sorted(graded)
+    return changed
 
 
-def _run(assignment: Assignment, submission: Submission, pool: KernelPool) -> Result:
-    try:
-        if submission.problem:
-            result = Result(attention=submission.problem)
-        else:
-            result = execute(assignment, submission.repaired, pool)
-    except NoKernel:
-        raise
-    except Exception as error:  # One notebook must never stop the class's run.
-        return Result(attention=f"The grader failed on this notebook: {error!r}")
-    result.fingerprint = submission.fingerprint
-    return result
+def _is_stored(assignment: Assignment, student: str, result: Result) -> bool:
+    folder = assignment.folder("autograded", student)
+    whole = all((folder / master.filename).is_file() for master in assignment.notebooks)
+    earlier = Result.load(folder)
+    return whole and earlier is not None and earlier.fingerprint == result.fingerprint
+
+
+def _enrol_submitters(assignment: Assignment, gradebook: Gradebook) -> Intake:
+    """As nbgrader does, make a student of each new folder in `submitted/`."""
+    intake, known = Intake.load(assignment.course.root), {s.id for s in gradebook.students()}
+    if new := [id for id in assignment.submitters() if id not in known]:
+        intake.enrolled += new
+        intake.save(assignment.course.root)
+        gradebook.enrol(map(Student, new))
+    return intake

@@ -1,38 +1,43 @@
-"""One student's folder in `submitted/`, repaired and ready to run, and then stored."""
+"""One student's folder in `submitted/`: read and repaired, then run, then stored."""
 
 import json
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from .. import nbgrader_settings
-from . import limits, storage
-from .assignment import Assignment, digest
-from .intake.choose import Choice, choose
+import exercises_lib
+
+from .. import storage
+from ..course.assignment import Assignment, digest, files_in
+from ..course.gradebook import Gradebook, cell_key
+from ..sandbox.pool import KernelPool, NoKernel
+from ..sandbox.session import Session
+from . import limits, marked
+from .execute.judge import AnswerKey
+from .execute.notebook import execute
+from .findings import Cause, Finding, Outcome, Reason, Result, unsure
+from .intake.choose import choose
 from .intake.files import in_folder, on_disk
-from .intake.receipts import Receipt
-from .record import Entry, Ledger
-from .repair.reading import Cell, Handed, Unreadable
-from .repair.rebuild import Repaired, Template, rebuild
-from .result import Finding, Result
+from .intake.receipts import Intake
+from .repair.outline import Outline
+from .repair.reading import Unreadable
+from .repair.rebuild import Repaired, placeholder, rebuild
 
 _EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
-INTERRUPTED = "Grading did not finish. Run `course grade` again."
+_INSTALL = re.compile(r"^\s*[%!]\s*(pip3?|conda|mamba|uv)\b", re.MULTILINE)
 
 
 @dataclass
-class Submission:
-    """With a `problem` it cannot run, and the notebook is a blank one for the formgrader."""
+class Part:
+    """One notebook. With a `problem` it cannot run; a `doubt` matters only if marks are lost."""
 
-    student: str
     repaired: Repaired
-    notes: list[str]
-    problem: str
-    doubt: str
-    files: str
-    fingerprint: str = ""
+    problem: str = ""
+    doubt: Reason | None = None
 
 
 def folder_digest(folder: Path) -> str:
@@ -45,42 +50,74 @@ def folder_digest(folder: Path) -> str:
     return digest(*parts)
 
 
-def prepare(template: Template, student: str, receipt: Receipt | None) -> Submission:
-    assignment = template.assignment
-    folder = assignment.folder("submitted", student)
-    choice = choose(template, in_folder(folder))
-    if choice.handed and choice.file.name != assignment.filename and not choice.notes:
+def checks_digest(assignment: Assignment, student: str) -> str:
+    """Of what this student's work is judged against."""
+    cohorts = assignment.cohorts
+    return digest(assignment.checks_digest, cohorts and cohorts.codes.get(student))
+
+
+@cache
+def _software() -> str:
+    """A new release may find more, so it grades again. The old findings stand until it has."""
+    folders = (Path(exercises_lib.__file__).parent, Path(__file__).parent)
+    return digest(*(content for folder in folders for content in files_in(folder).values()))
+
+
+def ungraded_result(outlines: list[Outline], student: str, intake: Intake) -> Result:
+    """With the digests of everything that grading this student would start from."""
+    assignment = outlines[0].assignment
+    files = folder_digest(assignment.folder("submitted", student))
+    checks = checks_digest(assignment, student)
+    receipts = [repr(intake.receipts.get(o.receipts_key, {}).get(student)) for o in outlines]
+    settings = [outlines[0].limits.values(), _software(), *(o.digest for o in outlines)]
+    return Result(digest(files, checks, receipts, settings), files, checks)
+
+
+def prepare(outline: Outline, student: str, intake: Intake) -> Part:
+    choice = choose(outline, in_folder(outline.assignment.folder("submitted", student)))
+    if choice.notebook and choice.file.name != outline.master.filename and not choice.notes:
         choice.notes.append(f"The file was called {choice.file.base}.")
+    receipt = intake.receipts.get(outline.receipts_key, {}).get(student)
     if receipt and receipt.digest == digest(choice.data):
         choice = replace(choice, problem=receipt.problem, doubt=receipt.doubt, notes=receipt.notes)
+    if choice.notebook is None:
+        return Part(placeholder(outline, choice.problem), choice.problem)
     try:
-        repaired = _repair(template, student, choice)
+        repaired = rebuild(outline, choice.notebook)
     except Exception as error:  # One notebook must never stop the class's run.
-        choice = Choice(choice.file, problem=f"The notebook could not be prepared: {error}")
-        repaired = _repair(template, student, choice)
-    notes, files = choice.notes + repaired.notes, folder_digest(folder)
-    fingerprint = digest(
-        assignment.fingerprint, repaired.notebook.cells, notes, files, choice.doubt
-    )
-    return Submission(student, repaired, notes, choice.problem, choice.doubt, files, fingerprint)
+        problem = f"The notebook could not be prepared: {error}"
+        return Part(placeholder(outline, problem), problem)
+    repaired.notes[:0] = choice.notes
+    if any(_INSTALL.search(cell.text) for cell in choice.notebook.cells if cell.kind == "code"):
+        repaired.notes.append("A command to install packages was skipped.")
+    if choice.notebook.language != "python":
+        return Part(repaired, doubt=Reason(Cause.OTHER_LANGUAGE, choice.notebook.language))
+    return Part(repaired, doubt=Reason(Cause.FILE, choice.doubt) if choice.doubt else None)
 
 
-def _repair(template: Template, student: str, choice: Choice) -> Repaired:
-    if choice.handed is None:
-        cells = [
-            Cell(c.cell_type, template.starter[k], grade_id=k) for k, c in template.marked.items()
-        ]
-        notice = Cell("raw", f"This is not the student's work. {choice.problem}")
-        return Repaired(rebuild(template, Handed([notice, *cells], [])).notebook, [])
-    repaired = rebuild(template, choice.handed)
-    if not template.work(choice.handed):
-        repaired.notes.append("The notebook is as it was handed out, with no answers.")
-    assignment = template.assignment
-    resources = assignment.resources(student)
-    for kind in nbgrader_settings.owner_preprocessors():
-        preprocessor = kind(config=assignment.directory.config)
-        repaired.notebook, resources = preprocessor.preprocess(repaired.notebook, resources)
-    return repaired
+def find(parts: list[Part], result: Result, student: str, key: AnswerKey, pool: KernelPool) -> None:
+    """Fill in the result's findings and notes. This is the only step that runs in parallel."""
+    for part in parts:
+        repaired, outline = part.repaired, part.repaired.outline
+        findings = {item.id: unsure(Cause.FILE, part.problem) for item in outline.items}
+        result.notes += repaired.notes
+        try:
+            if not part.problem:
+                with Session(pool, key.assignment.files, outline.limits) as session:
+                    findings, notes = execute(repaired, key, session, student)
+                result.notes += notes
+        except NoKernel:
+            raise
+        except Exception as error:  # One notebook must never stop the class's run.
+            findings = {item.id: unsure(Cause.GRADER_FAILED, repr(error)) for item in outline.items}
+        for item in outline.items:
+            by_hand = Outcome.BLANK if item.cell in repaired.blank else Outcome.BY_HAND
+            finding = findings.get(item.id, Finding(by_hand))
+            if finding.outcome not in (Outcome.PASSED, Outcome.BY_HAND):
+                is_new = repaired.added_later & set(item.answers or [item.cell])
+                if reason := part.doubt or (Reason(Cause.NEW_TASK) if is_new else None):
+                    finding = replace(finding, outcome=Outcome.UNSURE, reason=reason)
+            result.findings[item.id] = finding
 
 
 def exchange_files(folder: Path) -> dict[str, bytes]:
@@ -90,29 +127,38 @@ def exchange_files(folder: Path) -> dict[str, bytes]:
 
 
 def store(
-    assignment: Assignment, ledger: Ledger, entry: Entry, submission: Submission, result: Result
+    assignment: Assignment, gradebook: Gradebook, student: str, parts: list[Part], result: Result
 ) -> None:
-    """A result with no fingerprint stands while the gradebook and the notebook are written."""
-    folder = assignment.folder("autograded", submission.student)
-    result.notes = submission.notes + result.notes
-    result.submission = submission.files
-    if result.attention:
-        result.findings = {item.id: Finding("unsure") for item in assignment.items}
-    elif submission.doubt:
-        _doubt_lost_marks(result, submission.doubt)
-    _note_changes_since_marking(entry, Result.load(folder), result)
-    replace(result, fingerprint="", attention=INTERRUPTED).save(folder)
-
-    extras = exchange_files(assignment.folder("submitted", submission.student))
+    """In an order that leaves every mark with its answer, wherever a run is stopped."""
+    name, folder = assignment.name, assignment.folder("autograded", student)
+    notebooks = {part.repaired.outline.master.name: part.repaired.notebook for part in parts}
+    before = marked.graded_notebooks(assignment, student)
+    entry = gradebook.entry(name, student)
+    record = marked.observe(assignment, student, entry, Result.load(folder), before)
+    record.shown = marked.shown_in(assignment, notebooks, result)
+    extras = exchange_files(assignment.folder("submitted", student))
     time = _time(extras)
+    gradebook.save(
+        name,
+        student,
+        time,
+        scores={item.id: result.findings[item.id].score(item.points) for item in assignment.items},
+        outdated=record.outdated(record.shown),
+        blank={
+            cell_key(name, notebook, cell)
+            for notebook, part in zip(notebooks, parts, strict=True)
+            for cell in part.repaired.blank
+        },
+    )
+    replace(result, fingerprint="").save(folder)
     if time is None:
         extras.pop("timestamp.txt", None)
         (folder / "timestamp.txt").unlink(missing_ok=True)
-    notebook = json.dumps(submission.repaired.notebook, indent=1)
-    storage.write(folder / assignment.filename, notebook)
-    for name, content in extras.items():
-        storage.write(folder / name, content)
-    ledger.save(submission.student, time, result.findings, submission.repaired.blank)
+    texts = {
+        f"{k}.ipynb": json.dumps(notebook, indent=1).encode() for k, notebook in notebooks.items()
+    }
+    storage.write_files(folder, texts | extras)
+    record.save(assignment, student)
     result.save(folder)
 
 
@@ -121,19 +167,3 @@ def _time(extras: dict[str, bytes]) -> datetime | None:
         return parse_utc(extras["timestamp.txt"].decode().strip())
     except (KeyError, ValueError, OverflowError):
         return None
-
-
-def _doubt_lost_marks(result: Result, doubt: str) -> None:
-    for finding in result.findings.values():
-        if finding.outcome in ("failed", "blank"):
-            finding.outcome, finding.attention = "unsure", doubt
-
-
-def _note_changes_since_marking(entry: Entry, earlier: Result | None, result: Result) -> None:
-    for key, finding in result.findings.items():
-        mark, before = entry.marks.get(key), earlier.findings.get(key) if earlier else None
-        if mark and before and mark.manual is not None:
-            unreviewed = before.changed_since_marked and mark.to_review
-            # The same text can get a new result, as when the cohort or a helper has changed.
-            was, now = ((f.answer, f.outcome, f.attention) for f in (before, finding))
-            finding.changed_since_marked = unreviewed or was != now

@@ -6,8 +6,9 @@ known mistakes, and explains the one that gives the student's answer.
 
 from ._exercise import CheckFailed, Exercise
 from ._figures import Curve, PlotTask
-from ._personal import PersonalExercise, ValueTask
-from ._task import Mistake, Task
+from ._personal import PersonalExercise
+from ._task import Mistake, Recorded, Task
+from ._value_task import ValueTask
 
 __all__ = [
     "CheckFailed",
@@ -16,6 +17,7 @@ __all__ = [
     "Mistake",
     "PersonalExercise",
     "PlotTask",
+    "Recorded",
     "Task",
     "ValueTask",
 ]

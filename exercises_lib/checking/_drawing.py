@@ -1,7 +1,7 @@
 """Find the lines that a function draws, in whatever figure and by whatever call."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 from unittest.mock import patch
@@ -25,6 +25,28 @@ Panel = list[Line]
 def panels_drawn(draw: Function, arguments: Sequence[Any]) -> list[Panel] | None:
     """Call `draw` without showing anything or leaving a figure open."""
     import matplotlib.pyplot as plt
+
+    already_open = set(plt.get_fignums())
+    try:
+        with _artists_added() as artists:
+            if already_open:
+                plt.figure()  # Keeps a bare plt.plot() off the student's own figures.
+            draw(*arguments)
+        panels = [_panel(ax, added) for ax, added in artists.items()]
+    finally:
+        for number in set(plt.get_fignums()) - already_open:
+            plt.close(number)
+    return [panel for panel in panels if panel] or None
+
+
+@contextmanager
+def _artists_added() -> Iterator[dict[Any, list[Any]]]:
+    """The library's only patch of another package.
+
+    matplotlib has no hook for a new line, nor for a figure made without pyplot, and in a notebook
+    `plt.show()` displays the figure whatever the settings.
+    """
+    import matplotlib.pyplot as plt
     from matplotlib.axes import Axes
 
     artists: dict[Axes, list[Any]] = {}
@@ -36,20 +58,11 @@ def panels_drawn(draw: Function, arguments: Sequence[Any]) -> list[Panel] | None
 
         return record
 
-    already_open = set(plt.get_fignums())
-    try:
-        with ExitStack() as patches:
-            patches.enter_context(patch.object(plt, "show"))
-            for name in ("add_line", "add_collection"):
-                patches.enter_context(patch.object(Axes, name, recorded(getattr(Axes, name))))
-            if already_open:
-                plt.figure()  # Keeps a bare plt.plot() off the student's own figures.
-            draw(*arguments)
-        panels = [_panel(ax, added) for ax, added in artists.items()]
-    finally:
-        for number in set(plt.get_fignums()) - already_open:
-            plt.close(number)
-    return [panel for panel in panels if panel] or None
+    with ExitStack() as patches:
+        patches.enter_context(patch.object(plt, "show"))
+        for name in ("add_line", "add_collection"):
+            patches.enter_context(patch.object(Axes, name, recorded(getattr(Axes, name))))
+        yield artists
 
 
 def _panel(ax: Any, artists: list[Any]) -> Panel:

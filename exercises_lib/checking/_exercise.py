@@ -1,20 +1,31 @@
 """What a student calls in a notebook: `check` and `hint`."""
 
+import platform
 import sys
 import textwrap
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
+from ._asking import read_value
 from ._follow_through import names_used, namespace_of, standing_in
-from ._task import SHORTCUT, Task, Verdict
+from ._task import SHORTCUT, Recorded, Task, Verdict
+from ._value_task import ValueTask
 
-# The key, in an output's metadata, under which a check tells the grader what it found.
+# The key, in an output's metadata, under which a check saves what it found.
 RECORD_KEY = "beyond_accuracy"
+# The packages whose versions can change an answer: each one's module, and its name for pip.
+PACKAGES = {
+    **{name: name for name in ("numpy", "pandas", "scipy", "statsmodels", "matplotlib", "seaborn")},
+    "sklearn": "scikit-learn",
+}
 
 
 class CheckFailed(AssertionError):
+    """Raised by `check`, with the explanation for the student."""
+
     def _render_traceback_(self) -> list[str]:
         """Jupyter shows this in place of a traceback."""
         return str(self).splitlines()
@@ -23,7 +34,7 @@ class CheckFailed(AssertionError):
 class Exercise:
     """The tasks of one notebook, in order."""
 
-    def __init__(self, *tasks: Task) -> None:
+    def __init__(self, *tasks: Task | ValueTask) -> None:
         self.tasks = {task.name: task for task in tasks}
         if len(self.tasks) < len(tasks):
             raise ValueError("Two tasks have the same name.")
@@ -31,17 +42,20 @@ class Exercise:
 
     def check(self, task: str, answer: Any, *, seed: int | None = None) -> None:
         """Say that the answer is right, or raise with an explanation. A seed draws fresh cases."""
-        self._announce(task, self.judge(task, answer, seed=seed), hidden=seed is not None)
+        self._announce(task, answer, self.judge(task, answer, seed=seed), hidden=seed is not None)
 
-    def _announce(self, task: str, verdict: Verdict, *, hidden: bool) -> None:
-        record = {
+    def _announce(self, task: str, answer: Any, verdict: Verdict, *, hidden: bool) -> None:
+        record: dict[str, Any] = {
             "format": 1,
             "task": task,
             "passed": verdict.passed,
             "fresh": hidden,
             "message": verdict.message,
             "mistakes": [{"name": m.name, "explanation": m.explanation} for m in verdict.mistakes],
+            "versions": _versions_in_use(),
         }
+        if isinstance(asked := self.tasks[task], ValueTask) and verdict.passed:
+            record["value"] = read_value(answer, asked.form).data
         if verdict.attention:
             record["attention"] = verdict.attention
         if verdict.passed:
@@ -64,39 +78,62 @@ class Exercise:
 
     def judge(self, task: str, answer: Any, *, seed: int | None = None) -> Verdict:
         """The verdict, without showing or raising anything."""
-        verdict = self._task(task).judge(answer, seed)
-        if not verdict.passed:
-            verdict = self._follow_through(task, answer, seed) or verdict
-        if seed is not None and not verdict.passed and verdict.mistakes != (SHORTCUT,):
-            lead = "This fails on a fresh case. An answer has to work for any input.\n"
-            return replace(verdict, message=lead + verdict.message)
-        return verdict
+        asked = self._task(task)
+        verdict = asked.judge(answer, seed)
+        if verdict.passed or isinstance(asked, ValueTask):
+            return verdict
+        verdict = self._follow_through(asked, answer, seed) or verdict
+        return verdict if seed is None else on_fresh_cases(verdict)
 
-    def _follow_through(self, task: str, answer: Any, seed: int | None) -> Verdict | None:
+    def _follow_through(self, task: Task, answer: Any, seed: int | None) -> Verdict | None:
         """An error costs marks once: judge again with earlier tasks' wrong functions put right."""
         if not callable(answer):
             return None
-        namespace, used = namespace_of(answer), names_used(answer)
+        namespace = namespace_of(answer)
         wrong = {
             earlier.function: earlier.as_answer(earlier.reference)
-            for earlier in takewhile(lambda other: other.name != task, self.tasks.values())
-            if earlier.function in used
-            and callable(own := namespace.get(earlier.function))
-            and not all(earlier.judge(own, cases).passed for cases in (None, seed or 0))
+            for earlier in earlier_tasks(self, task, names_used(answer))
+            if not isinstance(earlier.reference, Recorded)
+            and not all(
+                earlier.judge(namespace.get(earlier.function), cases).passed
+                for cases in (None, seed or 0)
+            )
         }
         if not wrong:
             return None
         with standing_in(namespace, wrong):
-            verdict = self.tasks[task].judge(answer, seed)
-        names = " and ".join(f"`{name}`" for name in wrong)
-        if verdict.passed:
-            return replace(verdict, message=f"{verdict.message}, given a correct {names}")
-        return replace(verdict, message=f"{verdict.message}\n(Checked with a correct {names}.)")
+            return given_correct(task.judge(answer, seed), wrong)
 
-    def _task(self, name: str) -> Task:
+    def _task(self, name: str) -> Task | ValueTask:
         if name not in self.tasks:
             raise CheckFailed(f"There is no task {name!r}. The tasks are: {', '.join(self.tasks)}.")
         return self.tasks[name]
+
+
+def earlier_tasks(exercise: Exercise, task: Task, names: Iterable[str]) -> list[Task]:
+    """The tasks before this one whose functions are among these names."""
+    before = takewhile(lambda other: other is not task, exercise.tasks.values())
+    return [other for other in before if isinstance(other, Task) and other.function in names]
+
+
+def given_correct(verdict: Verdict, functions: Iterable[str]) -> Verdict:
+    names = " and ".join(f"`{name}`" for name in functions)
+    if verdict.passed:
+        return replace(verdict, message=f"{verdict.message}, given a correct {names}")
+    return replace(verdict, message=f"{verdict.message}\n(Checked with a correct {names}.)")
+
+
+def on_fresh_cases(verdict: Verdict) -> Verdict:
+    if verdict.passed or verdict.mistakes == (SHORTCUT,):
+        return verdict
+    lead = "This fails on a fresh case. An answer has to work for any input.\n"
+    return replace(verdict, message=lead + verdict.message)
+
+
+def _versions_in_use() -> dict[str, str]:
+    loaded = {name: sys.modules.get(module) for module, name in PACKAGES.items()}
+    versions = {name: getattr(module, "__version__", "") for name, module in loaded.items()}
+    return {"python": platform.python_version()} | {k: v for k, v in versions.items() if v}
 
 
 def _wrapped(text: str) -> str:

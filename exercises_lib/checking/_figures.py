@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._asking import Question, Reply
 from ._calling import Function
-from ._drawing import Line, Panel, panels_drawn
-from ._task import BLANK, Case, Mistake, Task, Trial, one_per_name
+from ._drawing import Line, Panel
+from ._task import BLANK, Mistake, Solution, Task, Trial, one_per_name
+from ._values import WrongForm
 
 NOTHING_DRAWN = Mistake(BLANK.name, "Not answered yet: the function draws no line.")
 TANGLED = Mistake(
@@ -68,12 +70,13 @@ class PlotTask(Task):
 
         return draw
 
-    def _try(self, answer: Function, case: Case, off_limits: Sequence[str]) -> Trial:
-        return super()._try(lambda *arguments: panels_drawn(answer, arguments), case, off_limits)
+    def _question(self, solutions: Sequence[Solution]) -> Question:
+        calls = [([*each.case.values()], None) for each in solutions]
+        return Question(calls, draws=True, off_limits=self._off_limits())
 
-    def _missing(self, curves: Sequence[Curve], panels: list[Panel] | None) -> list[str]:
+    def _missing(self, curves: Sequence[Curve], panels: list[Panel]) -> list[str]:
         found: set[str] = set()
-        for panel in panels or []:
+        for panel in panels:
             # One scale for the whole panel: any line divided by 1,000 would pass for zero.
             found |= max((self._shown(curves, panel, scale) for scale in SCALES), key=len)
         return [curve.label for curve in curves if curve.label not in found]
@@ -83,14 +86,13 @@ class PlotTask(Task):
         return {c.label for c in curves if any(_shows(line, c, self.tolerance) for line in lines)}
 
     def _compare(self, trial: Trial) -> None:
-        trial.wrong = self._missing(trial.expected, trial.attempt.result)
+        trial.wrong = self._missing(trial.expected, _panels(trial.reply))
 
     def _diagnose(self, trials: list[Trial], first: Trial) -> tuple[Mistake, ...]:
-        if first.attempt.error:
+        if not first.wrong:
             return ()
-        if first.attempt.result is None:
+        if not (panels := _panels(first.reply)):
             return (NOTHING_DRAWN,)
-        panels = first.attempt.result
         wrong = [curve for curve in first.expected if curve.label in first.wrong]
         absent = [curve for curve in wrong if self._missing([curve], panels)]
         # Any line passes for zero on some scale, so a line at zero says nothing about units.
@@ -103,20 +105,35 @@ class PlotTask(Task):
 
     def _drew(self, mistake: Mistake, trial: Trial, absent: list[Curve]) -> bool:
         """Whether the plot holds the mistaken form of a curve whose right form it lacks."""
-        if mistake.implementation is None:
-            return False
-        curves = mistake.implementation(*trial.case.values())
+        curves = trial.solution.made_by(mistake) or []
         instead = [curve for curve in curves if curve.label in _labels(absent)]
-        return len(self._missing(instead, trial.attempt.result)) < len(instead)
+        return len(self._missing(instead, _panels(trial.reply))) < len(instead)
 
     def _results(self, trial: Trial) -> list[str]:
-        drawn = [line.points for panel in trial.attempt.result for line in panel]
+        if trial.wrong_form:
+            return []
+        drawn = [line.points for panel in _panels(trial.reply) for line in panel]
         lines = ["Your lines run:", *(f"  {_route(line)}" for line in drawn[:6])]
         for curve in trial.expected:
             if curve.label in trial.wrong:
                 route = _route(curve.points)
                 lines.append(f"None of them is {curve.label}, which runs {route}.")
         return lines
+
+
+def _panels(reply: Reply) -> list[Panel]:
+    """A reply may come from another process, so nothing in it is taken on trust."""
+    try:
+        panels = [
+            [Line(np.array(points, float), *map(bool, flags)) for points, *flags in lines]
+            for lines in reply.data
+        ]
+        every = [line.points for lines in panels for line in lines]
+        if all(len(p) > 1 and p.shape[1:] == (2,) and np.isfinite(p).all() for p in every):
+            return panels
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise WrongForm("The lines could not be read.")
 
 
 def _labels(curves: Sequence[Curve]) -> set[str]:
@@ -188,4 +205,4 @@ def _near(points: np.ndarray, line: np.ndarray, tolerance: float) -> Iterator[bo
     length = np.maximum((step**2).sum(axis=1), 1e-300)
     for point in points:
         along = np.clip(((point - start) * step).sum(axis=1) / length, 0, 1)
-        yield not np.hypot(*(start + along[:, None] * step - point).T).min() > tolerance
+        yield bool((np.hypot(*(start + along[:, None] * step - point).T) <= tolerance).any())

@@ -35,11 +35,15 @@ def namespace_of(function: Function) -> dict[str, Any]:
 
 @contextmanager
 def standing_in(namespace: dict[str, Any], references: dict[str, Function]) -> Iterator[None]:
-    own = {name: namespace[name] for name in references}
-    namespace.update({name: _stand_in(own[name], references[name]) for name in own})
+    own = {name: namespace[name] for name in references if name in namespace}
+    for name, reference in references.items():
+        # With no function of the student's, the reference's own signature will do.
+        namespace[name] = _stand_in(own[name] if callable(own.get(name)) else reference, reference)
     try:
         yield
     finally:
+        for name in references:
+            namespace.pop(name, None)
         namespace.update(own)
 
 

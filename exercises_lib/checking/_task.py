@@ -2,19 +2,31 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ._calling import Attempt, Function, attempt, quiet
+from ._asking import Question, Reply, ask
+from ._calling import Function, attempt, quiet
 from ._tips import with_tip
-from ._values import Parts, WrongForm, describe, read, same
+from ._values import Parts, WrongForm, describe, form_of, read, same
 
 # A function's arguments by name, in order.
 Case = dict[str, Any]
 
 LIBRARIES = ("exercises_lib._metrics", "exercises_lib._evaluation", "sklearn.metrics")
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """A private function's results on the visible cases, which take its place in a handout."""
+
+    results: Sequence[Any]
+
+    def __call__(self, *arguments: Any) -> Any:
+        raise LookupError("This reference is private. Only its visible results are here.")
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,8 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Verdict:
+    """What a check found. With an `error`, the answer gave no result to compare."""
+
     passed: bool
     message: str
     mistakes: tuple[Mistake, ...] = ()
@@ -37,6 +51,7 @@ class Verdict:
     attention: str = ""
     # What a student who passed should still know.
     caution: str = ""
+    error: str = ""
 
 
 BLANK = Mistake("blank", "Not answered yet: the function returns nothing. End it with `return`.")
@@ -55,19 +70,50 @@ SHORTCUT = Mistake(
 
 
 @dataclass
-class Trial:
-    """One case, with what the reference and the student made of it."""
+class Solution:
+    """One case, worked out. What each mistake gives is worked out once, when first wanted."""
 
+    position: int
     case: Case
-    expected: Any
-    attempt: Attempt
+    expected: Any = None
+    _mistaken: dict[int, Any] = field(default_factory=dict)
+
+    def result_of(self, function: Function) -> Any:
+        if isinstance(function, Recorded):
+            return function.results[self.position]
+        return function(*deepcopy(list(self.case.values())))
+
+    def made_by(self, mistake: Mistake) -> Any:
+        """None if the mistake gives no result here."""
+        function = mistake.implementation
+        if function is None or isinstance(function, Recorded):
+            return function and self.result_of(function)
+        if id(function) not in self._mistaken:
+            self._mistaken[id(function)] = attempt(function, list(self.case.values())).result
+        return self._mistaken[id(function)]
+
+
+@dataclass
+class Trial:
+    """One case, with what the student made of it."""
+
+    solution: Solution
+    reply: Reply
     parts: Parts = field(default_factory=dict)
     wrong: list[str] = field(default_factory=list)
     wrong_form: str = ""
 
     @property
+    def case(self) -> Case:
+        return self.solution.case
+
+    @property
+    def expected(self) -> Any:
+        return self.solution.expected
+
+    @property
     def failed(self) -> bool:
-        return bool(self.attempt.error or self.wrong_form or self.wrong)
+        return bool(self.reply.error or self.wrong_form or self.wrong)
 
     def meets(self, rule: Callable[..., bool] | None) -> bool:
         """Ask an `accept` or a `symptom` about the student's answer."""
@@ -86,7 +132,7 @@ class Task:
     function: str
     reference: Function
     visible: Callable[[], Sequence[Case]]
-    fresh: Callable[[np.random.Generator], Case]
+    fresh: Callable[[np.random.Generator], Case] | None
     mistakes: Sequence[Mistake] = ()
     hints: Sequence[str] = ()
     section: str = ""
@@ -104,31 +150,24 @@ class Task:
         return implementation
 
     def judge(self, answer: Any, seed: int | None) -> Verdict:
+        """The verdict on a function: on the visible cases or, given a seed, on fresh ones."""
         if not callable(answer):
-            return Verdict(
-                False,
-                f"`{self.function}` should be a function, but is {describe(answer)}. Run the cell "
-                "that defines it, and pass its name without brackets.",
-            )
+            return not_a_function(self.function, describe(answer))
+        exam = Exam(self, seed)
         with quiet():
-            if seed is None:
-                cases = list(self.visible())
-            else:
-                rng = np.random.default_rng([seed, *self.name.encode()])
-                cases = [self.fresh(rng) for _ in range(self.fresh_cases)]
-            # Watching for a ready-made metric is slow, so only one case is watched.
-            trials = [self._try(answer, cases[0], self._off_limits())]
-            trials += [self._try(answer, case, ()) for case in cases[1:]]
-            if failures := [trial for trial in trials if trial.failed]:
-                mistakes = self._diagnose(trials, failures[0])
-                return Verdict(False, self._report(failures[0], mistakes), mistakes)
-        if library := trials[0].attempt.shortcut:
-            message = f"The numbers are right, but come from {library}. {SHORTCUT.explanation}"
-            return Verdict(False, message, (SHORTCUT,))
-        kind, plural = "visible" if seed is None else "fresh", "s" * (len(cases) > 1)
-        return Verdict(
-            True, f"correct on {len(cases)} {kind} case{plural}", caution=_caution(trials)
-        )
+            return exam.judge(ask(answer, exam.question))
+
+    def _cases(self, seed: int | None) -> list[Case]:
+        if seed is None:
+            return list(self.visible())
+        if self.fresh is None:
+            raise ValueError(f"Task {self.name!r} has no fresh cases here: they are private.")
+        rng = np.random.default_rng([seed, *self.name.encode()])
+        return [self.fresh(rng) for _ in range(self.fresh_cases)]
+
+    def _question(self, solutions: Sequence[Solution]) -> Question:
+        calls = [([*each.case.values()], form_of(each.expected)) for each in solutions]
+        return Question(calls, off_limits=self._off_limits())
 
     def _off_limits(self) -> Sequence[str]:
         if isinstance(self.from_scratch, bool):
@@ -136,21 +175,20 @@ class Task:
         more = [self.from_scratch] if isinstance(self.from_scratch, str) else self.from_scratch
         return [*LIBRARIES, *more]
 
-    def _try(self, answer: Function, case: Case, off_limits: Sequence[str]) -> Trial:
-        arguments = list(case.values())
-        trial = Trial(case, self.reference(*arguments), attempt(answer, arguments, off_limits))
-        if not trial.attempt.error:
+    def _try(self, solution: Solution, reply: Reply) -> Trial:
+        trial = Trial(solution, reply, wrong_form=reply.wrong_form)
+        if not trial.failed:
             try:
                 self._compare(trial)
             except WrongForm as problem:
                 trial.wrong_form = str(problem)
-        if trial.failed and trial.attempt.array_error:
+        if trial.failed and reply.array_error:
             # The notebook passes arrays, so their error is the one that the student can see.
-            return Trial(case, trial.expected, Attempt(error=trial.attempt.array_error))
+            return Trial(solution, Reply(error=reply.array_error))
         return trial
 
     def _compare(self, trial: Trial) -> None:
-        trial.parts = read(trial.attempt.result, trial.expected)
+        trial.parts = read(trial.reply.data, trial.expected)
         expected = read(trial.expected, trial.expected)
         trial.wrong = [k for k in expected if not same(trial.parts[k], expected[k], self.tolerance)]
         if trial.wrong and trial.meets(self.accept):
@@ -158,18 +196,17 @@ class Task:
 
     def _reproduced(self, mistake: Mistake, trial: Trial) -> set[str]:
         """The parts of the student's answer that the mistake also gives."""
-        if mistake.implementation is None:
+        if (made := trial.solution.made_by(mistake)) is None:
             return set()
-        made = attempt(mistake.implementation, list(trial.case.values()))
         try:
-            parts = read(made.result, trial.expected)
+            parts = read(made, trial.expected)
         except WrongForm:
             return set()
         return {name for name in parts if same(trial.parts[name], parts[name], self.tolerance)}
 
     def _diagnose(self, trials: list[Trial], first: Trial) -> tuple[Mistake, ...]:
-        if all(trial.attempt.result is None and not trial.attempt.error for trial in trials):
-            return (PRINTED if first.attempt.printed else BLANK,)
+        if all(trial.reply.returned_nothing for trial in trials):
+            return (PRINTED if first.reply.printed else BLANK,)
         if not first.wrong:
             return ()
         readable, wrong = [trial for trial in trials if trial.parts], set(first.wrong)
@@ -208,7 +245,7 @@ class Task:
 
     def _results(self, trial: Trial) -> list[str]:
         lines = [
-            f"You returned: {describe(trial.attempt.result)}",
+            f"You returned: {trial.reply.shown}",
             f"Expected: {describe(trial.expected)}",
         ]
         if any(trial.wrong):
@@ -219,8 +256,8 @@ class Task:
         if mistakes and mistakes[0].name == BLANK.name:
             return mistakes[0].explanation
         lines = ["Input:", *(f"  {name} = {describe(value)}" for name, value in trial.case.items())]
-        if trial.attempt.error:
-            lines.append(f"Your code stopped with {with_tip(trial.attempt.error)}")
+        if trial.reply.error:
+            lines.append(f"Your code stopped with {with_tip(trial.reply.error)}")
         else:
             lines += self._results(trial)
         if len(mistakes) > 1:
@@ -233,13 +270,47 @@ class Task:
         return "\n".join(lines)
 
 
+class Exam:
+    """A task's cases and their expected results, which can serve for any number of answers."""
+
+    def __init__(self, task: Task, seed: int | None) -> None:
+        self.task, self.fresh = task, seed is not None
+        with quiet():
+            self.solutions = [Solution(*numbered) for numbered in enumerate(task._cases(seed))]
+            for solution in self.solutions:
+                solution.expected = solution.result_of(task.reference)
+        self.question = task._question(self.solutions)
+
+    def judge(self, replies: Sequence[Reply]) -> Verdict:
+        task = self.task
+        trials = [task._try(*pair) for pair in zip(self.solutions, replies, strict=True)]
+        if first := next((trial for trial in trials if trial.failed), None):
+            mistakes = task._diagnose(trials, first)
+            message = task._report(first, mistakes)
+            return Verdict(False, message, mistakes, error=first.reply.error)
+        if library := replies[0].shortcut:
+            message = f"The numbers are right, but come from {library}. {SHORTCUT.explanation}"
+            return Verdict(False, message, (SHORTCUT,))
+        kind, plural = "fresh" if self.fresh else "visible", "s" * (len(trials) > 1)
+        message = f"correct on {len(trials)} {kind} case{plural}"
+        return Verdict(True, message, caution=_caution(trials))
+
+
+def not_a_function(name: str, described: str) -> Verdict:
+    message = (
+        f"`{name}` should be a function, but is {described}. Run the cell that defines it, and "
+        "pass its name without brackets."
+    )
+    return Verdict(False, message, error=f"`{name}` is {described}, not a function")
+
+
 def _caution(trials: list[Trial]) -> str:
     for trial in trials:
-        if trial.attempt.needs:
+        if trial.reply.needs:
             return (
-                f"But it works only on {trial.attempt.needs}, and this notebook passes NumPy "
+                f"But it works only on {trial.reply.needs}, and this notebook passes NumPy "
                 f"arrays.\nThat costs no marks here, but later cells may stop with "
-                f"{with_tip(trial.attempt.array_error)}"
+                f"{with_tip(trial.reply.array_error)}"
             )
     return ""
 

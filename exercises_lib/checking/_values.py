@@ -46,6 +46,22 @@ def read(answer: Any, like: Any, name: str = "") -> Parts:
     return {name: array.reshape(np.shape(like))}
 
 
+def as_data(answer: Any, like: Any, name: str = "") -> Any:
+    """What `read` would take from `answer`, in dictionaries, lists, numbers and words alone."""
+    if isinstance(like, Mapping):
+        values = zip(like, _by_key(answer, list(like), name or "The result"), strict=True)
+        return {str(k): as_data(value, like[k], f"{name} {k}".strip()) for k, value in values}
+    part = read(answer, like, name)[name]
+    return part if isinstance(part, str) else part.tolist()
+
+
+def form_of(result: Any) -> Any:
+    """The same keys and sizes, with every value blanked."""
+    if isinstance(result, Mapping):
+        return {key: form_of(value) for key, value in result.items()}
+    return "" if isinstance(result, str) else np.zeros(np.shape(result)).tolist()
+
+
 def plain(key: Any) -> str:
     """A key without its capitals and separators, so that "Treat all" finds "treat_all"."""
     return re.sub(r"[ _-]", "", str(key).casefold())

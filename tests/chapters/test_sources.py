@@ -5,7 +5,7 @@ import re
 import pytest
 
 import exercises_lib
-from course_tools.book.sections import describe_section
+from course_tools.exercises.sections import describe_section
 from course_tools.exercises.source import find_exercises
 from course_tools.sources import BOOK
 

@@ -1,1 +1,1 @@
-"""Run a repaired notebook, and weigh the evidence that each check passed."""
+"""Run a repaired notebook, judge its answers outside the kernel, and say what is certain."""

@@ -1,70 +1,121 @@
-"""Decide what one run of a check cell shows."""
+"""Decide whether a failure is certainly the student's. If it is not, a person must look."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from ..repair.code import check_calls
-from ..result import Finding
-from .driver import Run
-
-# Errors that may come from the grader's computer being unlike the student's.
-_FOREIGN = re.compile(
-    r"\b(ModuleNotFoundError|ImportError|FileNotFoundError|PermissionError|OSError|URLError|"
-    r"BlockingIOError|MemoryError|StdinNotImplementedError|gaierror|AttributeError: module|"
-    r"was removed in)\b[^\n]*"
-)
-_MISSING = re.compile(r"NameError: name '(\w+)'")
+from ...course.assignment import Item
+from ...exercises.code import Kind, Names, Statement
+from ...exercises.student_copy import grading_versions
+from ..dependencies import Dependencies
+from ..findings import Cause, Finding, NamedMistake, Outcome, Place, Reason, unsure
+from .judge import Look
 
 
-def weigh(source: str, run: Run) -> Finding:
-    """A pass needs a passed record for every call of `check`: silence proves nothing."""
-    for record in run.records:
-        if attention := record.get("attention"):
-            return Finding("unsure", attention=str(attention))
-    for record in run.records:
-        if record.get("passed") is not True:
-            listed = record.get("mistakes")
-            mistakes = [
-                {key: str(mistake.get(key, "")) for key in ("name", "explanation")}
-                for mistake in (listed if isinstance(listed, list) else [])
-                if isinstance(mistake, dict)
-            ]
-            blank = [mistake["name"] for mistake in mistakes] == ["blank"]
-            return Finding("blank" if blank else "failed", str(record.get("message")), mistakes)
-    if run.fault:
-        return Finding("unsure", attention=f"The check {run.fault}.")
-    if _MISSING.match(run.error):
-        return Finding("failed", f"The check stopped with {run.error}")
-    if run.error:
-        return Finding("unsure", attention=f"The check itself stopped with {run.error[:200]}")
-    if len(run.records) < len(check_calls(source)):
-        return Finding("unsure", attention="The check left no sign that it ran.")
-    return Finding("passed", " ".join(_sentence(str(r.get("message", ""))) for r in run.records))
+@dataclass(frozen=True)
+class Step:
+    """A statement that was run, in the code cell with this number and grade id.
+
+    It is `own` if the student wrote it. Its `failure` is `known` if their saved output shows that
+    the cell had failed for them too, there or above.
+    """
+
+    statement: Statement
+    cell: int
+    grade_id: str
+    own: bool
+    failure: str = ""
+    known: bool = False
+
+    @property
+    def place(self) -> Place:
+        return Place(self.cell, self.statement.line, self.statement.text.splitlines()[0][:120])
 
 
-def _sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:].rstrip('.')}." if text else ""
+@dataclass(frozen=True)
+class AtHome:
+    """What the saved output shows of one task. It can raise a doubt, but never earns a mark."""
+
+    passed: bool
+    failed_alike: bool
 
 
-def missing_name(finding: Finding) -> str:
-    found = _MISSING.search(finding.message)
-    return found[1] if found else ""
+class Evidence:
+    """All that happened in one notebook. `versions` are those that the student's checks saved."""
+
+    def __init__(self, steps: Sequence[Step], versions: dict[str, str]) -> None:
+        self._steps, self._versions = steps, versions
+        self._dependencies = Dependencies([step.statement for step in steps])
+
+    def finding(self, item: Item, names: Names, look: Look, at_home: AtHome) -> Finding:
+        """For an answer that did not pass. `names` are those by which its check knows it."""
+        verdict, needed = look.verdict, self._dependencies.of(names)
+        used = [step for step in self._steps if step.statement in needed]
+        setters = [step for step in used if self._dependencies.sets(step.statement) & names]
+        in_cells = [step for step in self._steps if step.own and step.grade_id in item.answers]
+        place, answer = setters[-1].place if setters else None, ", ".join(sorted(names))
+        absent = look.blank or not look.defined
+        # With no answer to go by, any of the student's lines may have been meant as one.
+        stray = [step for step in self._steps if step.own and not (step.grade_id or look.defined)]
+        attempts = [*(step for step in setters if step.own), *in_cells, *stray]
+        failed = [step for step in (*used, *in_cells * absent) if step.failure]
+        foreign = [s for s in failed if not s.known and s.statement.kind is not Kind.UNPARSABLE]
+
+        if look.obstacle:
+            return Finding(Outcome.UNSURE, reason=replace(look.obstacle, place=place))
+        if at_home.passed:
+            error, place = (
+                (failed[0].failure, failed[0].place) if failed else (verdict.error, place)
+            )
+            return self._naming_versions(Reason(Cause.SAVED_PASS, error, place), verdict.message)
+        if absent and not attempts:
+            return _zero(look, Outcome.BLANK)
+        if foreign:
+            reason = Reason(Cause.FAILED_STATEMENT, foreign[0].failure, foreign[0].place)
+            return self._naming_versions(reason)
+        if at_home.failed_alike and not absent:
+            return _zero(look, Outcome.FAILED)
+        if overwriting := self._overwriting(used, names):
+            return unsure(Cause.OVERWRITTEN, answer, overwriting.place)
+        if failed:
+            lead = f"Your line `{failed[0].place.code}` stopped with {failed[0].failure}"
+            if absent:
+                return Finding(Outcome.FAILED, f"{lead}\nSo there is no answer to check.")
+            return _zero(look, Outcome.FAILED, f"{lead}\n")
+        if not look.defined or (absent and not any(step.own for step in setters)):
+            return unsure(Cause.UNDEFINED, answer, attempts[0].place)
+        if verdict.error:
+            return self._naming_versions(Reason(Cause.ERROR, verdict.error, place), verdict.message)
+        return _zero(look, Outcome.BLANK if look.blank else Outcome.FAILED)
+
+    def _overwriting(self, used: Sequence[Step], names: Names) -> Step | None:
+        """A step that discards what the student put in another cell. Cells can run in any order."""
+        functions = [
+            step.statement.binds for step in used if step.statement.kind is Kind.DEFINITION
+        ]
+        for name in sorted(names.union(*functions)):
+            setters = [step for step in used if name in self._dependencies.sets(step.statement)]
+            for later in reversed(setters):
+                if name in later.statement.binds - later.statement.uses and not later.failure:
+                    same_cell = [step.statement for step in setters if step.cell == later.cell]
+                    earlier = (step for step in setters if step.cell < later.cell and step.own)
+                    if any(step.statement not in same_cell for step in earlier):
+                        return later
+                    break
+        return None
+
+    def _naming_versions(self, reason: Reason, message: str = "") -> Finding:
+        """Those that differ before the second dot, or all of ours if the student's are unknown."""
+        ours, theirs = grading_versions(), self._versions
+        versions = [
+            (name, theirs.get(name, ""), ours[name])
+            for name in ours
+            if theirs.get(name, ours[name]).split(".")[:2] != ours[name].split(".")[:2]
+            or (not theirs and reason.cause is Cause.SAVED_PASS)
+        ]
+        return Finding(Outcome.UNSURE, message, reason=replace(reason, versions=tuple(versions)))
 
 
-def stopped_on_visible_case(run: Run) -> bool:
-    """Whether an error, and not a wrong result, failed a case that the student could also run."""
-    failed = [record for record in run.records if record.get("passed") is not True]
-    if not failed:
-        return bool(run.error)
-    return not failed[0].get("fresh") and "stopped with" in str(failed[0].get("message"))
-
-
-def doubt(finding: Finding, origins: Sequence[Run]) -> str:
-    """Why a failure may not be the student's. `origins` are the cells that bind a missing name."""
-    for text in (finding.message, *(run.error for run in origins)):
-        if foreign := _FOREIGN.search(text):
-            return f"The answer may work on the student's computer. Here: {foreign[0][:200]}"
-    for run in origins:
-        if run.fault:
-            return f"The answer needs a cell that {run.fault}."
-    return ""
+def _zero(look: Look, outcome: Outcome, lead: str = "") -> Finding:
+    mistakes = [NamedMistake(each.name, each.explanation) for each in look.verdict.mistakes]
+    message = look.verdict.message if look.defined else "Not answered."
+    return Finding(outcome, lead + message, mistakes)

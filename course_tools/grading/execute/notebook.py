@@ -1,128 +1,210 @@
-"""Run one student's notebook, fill in its outputs, and say what each check found."""
+"""Run one student's notebook once, a statement at a time, and look at each answer."""
 
-import json
-import re
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+from nbgrader.utils import determine_grade
 
-from ...exercises.notebooks import is_check
-from ..assignment import HIDDEN, Assignment, Item, grade_id
-from ..kernels.pool import KernelPool
-from ..repair.code import bound_names, checked_names, statements
+from exercises_lib.checking import Task, ValueTask, grader
+from exercises_lib.checking.grader import Response, Verdict
+
+from ...course.assignment import Item
+from ...course.owner import hidden_region, note_for_marker
+from ...exercises.code import Statement, checks_in, statements
+from ...exercises.notebooks import grade_id
+from ...sandbox.connection import Raised, Run
+from ...sandbox.limits import Breach
+from ...sandbox.session import Session
+from ..findings import Cause, Finding, Outcome, Reason, unsure
 from ..repair.rebuild import Repaired
-from ..result import Finding, Result
-from . import evidence, second_chance
-from .steps import Runner, Step
+from .evidence import AtHome, Evidence, Step
+from .judge import AnswerKey, Judge, Look
 
-_INSTALL = re.compile(r"^\s*[%!]\s*(pip3?|conda|mamba|uv)\b", re.MULTILINE)
+# How one of nbgrader's own tests says that an answer is wrong, or was not written.
+_WRONG, _NOT_WRITTEN = "AssertionError", "NotImplementedError"
 
 
-def execute(assignment: Assignment, repaired: Repaired, pool: KernelPool) -> Result:
-    return _Execution(assignment, repaired, pool).result()
+def execute(
+    repaired: Repaired, key: AnswerKey, session: Session, student: str
+) -> tuple[dict[str, Finding], list[str]]:
+    """A finding for each automatic item, and notes. The notebook gains its outputs."""
+    return _Execution(repaired, key, session, student).run()
+
+
+@dataclass
+class _Test:
+    """One of nbgrader's own test cells, and the statement at which it stopped, if any."""
+
+    cell: NotebookNode
+    stopped: tuple[Step, Run] | None
 
 
 class _Execution:
-    def __init__(self, assignment: Assignment, repaired: Repaired, pool: KernelPool) -> None:
-        self.assignment, self.repaired = assignment, repaired
-        self.cells = [cell for cell in repaired.notebook.cells if cell.cell_type == "code"]
-        self.position = {grade_id(cell): at for at, cell in enumerate(self.cells)}
-        self.steps = [Step(cell.source, is_check(cell)) for cell in self.cells]
-        self.runner = Runner(pool, assignment.files, assignment.limits)
-        self.runs = self.runner.run(self.steps)
+    def __init__(self, repaired: Repaired, key: AnswerKey, session: Session, student: str) -> None:
+        self.repaired, self.session, self.tasks = repaired, session, key.exercise.tasks
+        self.judge = Judge(key, session, student)
+        self.items = {item.cell: item for item in repaired.outline.items if item.automatic}
+        self.steps: list[Step] = []
         self.notes: list[str] = []
-        hidden = (text for s in self.steps if s.is_check for text in HIDDEN.findall(s.source))
-        self.seeds = set(re.findall(r"\d{10,}", " ".join(hidden)))
 
-    def result(self) -> Result:
-        self._note_skipped_code()
-        findings = {item.id: self._finding(item) for item in self.assignment.items}
-        for count, (cell, run) in enumerate(zip(self.cells, self.runs, strict=True), start=1):
-            if run.fault:
-                text = f"This cell {run.fault}."
-                run.outputs.append(
-                    NotebookNode(output_type="error", ename="Stopped", evalue=text, traceback=[text])
-                )
-            cell.outputs = from_dict(self._without_seeds(run.outputs))
-            cell.execution_count = count
-        findings = {key: Finding(**self._without_seeds(asdict(f))) for key, f in findings.items()}
-        return Result(notes=self.notes, findings=findings)
+    def run(self) -> tuple[dict[str, Finding], list[str]]:
+        functions: dict[Item, Look] = {}
+        values: dict[Item, Response | Reason] = {}
+        tests: dict[Item, _Test] = {}
+        cells = [cell for cell in self.repaired.notebook.cells if cell.cell_type == "code"]
+        for number, cell in enumerate(cells, start=1):
+            cell.execution_count, item = number, self.items.get(grade_id(cell))
+            if item is None:
+                self.steps += [step for step, _ in self._run_cell(cell)]
+                continue
+            failures = ((step, run) for step, run in self._run_cell(cell) if step.failure)
+            tests[item] = _Test(cell, next(failures, None))
+            if isinstance(task := self.tasks.get(item.task), ValueTask):
+                values[item] = self.judge.read_variable(task)
+            elif task:
+                functions[item] = self.judge.look_at_function(task)
 
-    def _without_seeds(self, value: Any) -> Any:
-        """A traceback, or a student's own code, can quote a hidden line."""
-        text = json.dumps(value, default=str)
-        for seed in self.seeds:
-            text = text.replace(seed, "0")
-        return json.loads(text)
-
-    def _note_skipped_code(self) -> None:
-        for step, run in zip(self.steps, self.runs, strict=True):
-            if run.fault and not step.is_check and "not reached" not in run.fault:
-                self.notes.append(f"A cell {run.fault}. Grading went on without it.")
-        if any(_INSTALL.search(step.source) for step in self.steps):
-            self.notes.append("A command to install packages was skipped.")
-        self.notes = list(dict.fromkeys(self.notes))
-
-    def _finding(self, item: Item) -> Finding:
-        cells = self.repaired.notebook.cells
-        if item.automatic:
-            finding = self._checked(item)
-        else:
-            finding = Finding("blank" if item.id in self.repaired.blank else "by_hand")
-        own = item.answers if item.automatic else (item.id,)
-        answers = [c.source for c in cells if grade_id(c) in own and grade_id(c) in item.answers]
-        finding.answer = "\n\n".join(answers)
-        return finding
-
-    def _checked(self, item: Item) -> Finding:
-        at = self.position[item.id]
-        finding = evidence.weigh(self.steps[at].source, self.runs[at])
-        if finding.outcome in ("failed", "blank"):
-            finding = self._again(item, at, finding)
-        if finding.outcome == "failed":
-            self._explain(item, at, finding)
-        return finding
-
-    def _again(self, item: Item, at: int, first: Finding) -> Finding:
-        plan = second_chance.plan(self.steps, self.runs, at)
-        if plan is None:
-            return first
-        runs = self.runner.run(plan.steps)
-        tries = [
-            (evidence.weigh(step.source, run), run)
-            for step, run in zip(plan.steps, runs, strict=True)
-            if step.is_check
-        ]
-        best = ["passed", "unsure", "failed", "blank"]
-        finding, run = min(tries, key=lambda pair: best.index(pair[0].outcome))
-        if finding.outcome == "passed":
-            self.notes.append(f"{item.id} passed on a second run: {plan.reason}.")
-        elif finding.outcome != "unsure" and first.outcome == "failed" and first.mistakes:
-            return first
-        self.runs[at] = run
-        return finding
-
-    def _explain(self, item: Item, at: int, finding: Finding) -> None:
-        """Trace a missing name to its cause, which may be one for a person to judge."""
-        name = evidence.missing_name(finding)
-        origins = [
-            run
-            for step, run in zip(self.steps, self.runs, strict=True)
-            if name and not step.is_check and {name, "*"} & bound_names(step.source)
-        ]
-        finding.attention = evidence.doubt(finding, origins)
-        if name in checked_names(self.steps[at].source) and not finding.attention:
-            places = [self.position[key] for key in item.answers if key in self.position]
-            if errors := [run.error for p in places if (run := self.runs[p]).error]:
-                finding.message = f"Your cell stopped with {errors[0]}\nSo `{name}` is not defined."
-                finding.attention = evidence.doubt(finding, [self.runs[p] for p in places])
-            elif any(statements(self.steps[place].source) for place in places):
-                finding.attention = f"Nothing is called {name}. The answer may have another name."
+        findings, mistakes = dict[str, Finding](), list[str]()
+        for item in self.items.values():
+            if isinstance(task := self.tasks.get(item.task), ValueTask):
+                finding = self._value(item, task, values[item], mistakes)
+                mistakes += [mistake.name for mistake in finding.mistakes]
+            elif task:
+                finding = self._function(item, task, functions[item])
             else:
-                finding.outcome, finding.message = "blank", f"Not answered: there is no `{name}`."
-        worked = item.task in self.repaired.passed_at_home
-        if worked and not finding.attention and evidence.stopped_on_visible_case(self.runs[at]):
-            finding.attention = "The saved notebook shows a pass, but here the answer meets an error."
-        if finding.attention:
-            finding.outcome = "unsure"
+                finding = self._own_test(item, tests[item])
+            if task and finding.outcome is Outcome.PASSED and (stopped := tests[item].stopped):
+                finding = unsure(Cause.FAILED_STATEMENT, stopped[0].failure, stopped[0].place)
+            if task:
+                self._show(item, tests[item].cell, finding)
+            findings[item.id] = finding
+        return findings, list(dict.fromkeys(self.notes))
+
+    def _run_cell(self, cell: NotebookNode) -> Iterator[tuple[Step, Run]]:
+        """Calls of `check` in the instructor's cells are never sent: they may hold the seed."""
+        item, known = self.items.get(grade_id(cell)), False
+        ours = bool(item and item.task)
+        code = [s for s in statements(cell.source) if not (ours and checks_in(s.text))]
+        for statement in code:
+            run = self.session.run(statement.text, ends_cell=statement is code[-1])
+            cell.outputs += run.outputs
+            failure = str(run.error or "")
+            if run.breach:
+                words = self.session.limits.describe(run.breach)
+                failure = f"The code {words}."
+                cell.outputs.append(_error_output("Stopped", failure))
+                if not item and run.breach is not Breach.NOT_REACHED:
+                    self.notes.append(f"A statement {words}. Grading went on without it.")
+            known = known or run.error in self.repaired.saved[cell.id].errors
+            own = statement not in self.repaired.outline.given_code
+            yield Step(statement, cell.execution_count, grade_id(cell), own, failure, known), run
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        saved = [check.versions for check in self.repaired.saved_checks]
+        return Evidence(self.steps, next(filter(None, saved), {}))
+
+    def _function(self, item: Item, task: Task, first: Look) -> Finding:
+        # One that passed a limit was disabled, so that a second look cannot hang again.
+        last = first if first.verdict.passed else self.judge.look_at_function(task)
+        if last.verdict.passed:
+            if last is not first:
+                self.notes.append(
+                    f"{item.id} passed at the notebook's end, though not where it is."
+                )
+            return _passed(last.verdict)
+        look = _more_telling(first, last)
+        saved = [check for check in self.repaired.saved_checks if check.task == task.name]
+        alike = any(check.message == look.verdict.message for check in saved)
+        at_home = AtHome(any(check.passed for check in saved), alike)
+        return self.evidence.finding(item, frozenset([task.function]), look, at_home)
+
+    def _value(
+        self, item: Item, task: ValueTask, response: Response | Reason, mistakes: list[str]
+    ) -> Finding:
+        first = self.judge.look_at_value(task, response, mistakes)
+        if first.verdict.passed:
+            return _passed(first.verdict)
+        last = self.judge.look_at_value(task, self.judge.read_variable(task), mistakes)
+        if last.verdict.passed:
+            first = Look(obstacle=Reason(Cause.RIGHT_AT_END, task.variable))
+        look = _more_telling(first, last)
+        # A saved pass is usually of the form alone, so judge the value that was saved with it.
+        saved = [check for check in self.repaired.saved_checks if check.task == task.name]
+        passed = [
+            self.judge.look_at_value(task, _holding(check.value), mistakes).verdict.passed
+            if check.value is not None
+            else look.blank or not look.defined
+            for check in saved
+            if check.passed
+        ]
+        at_home = AtHome(any(passed), any(c.message == look.verdict.message for c in saved))
+        return self.evidence.finding(item, frozenset([task.variable]), look, at_home)
+
+    def _own_test(self, item: Item, test: _Test) -> Finding:
+        """By nbgrader's rule, except that a warning costs nothing and a zero needs evidence."""
+        if test.stopped is None:
+            results = [o for o in test.cell.outputs if o.output_type == "execute_result"]
+            try:
+                score, _ = determine_grade(NotebookNode(test.cell, outputs=results))
+            except (ValueError, KeyError) as error:
+                return unsure(Cause.ERROR, str(error))
+            if score < item.points:
+                return Finding(
+                    Outcome.FAILED, "The tests gave part marks.", part=score / item.points
+                )
+            return Finding(Outcome.PASSED, "The tests passed.")
+        (step, run), saved = test.stopped, self.repaired.saved[test.cell.id]
+        verdict = Verdict(False, f"A test stopped with {step.failure}")
+        if run.breach:
+            return unsure(Cause.LIMIT, self.session.limits.describe(run.breach), step.place)
+        assert isinstance(run.error, Raised)
+        if run.error.name == _NOT_WRITTEN:
+            verdict = replace(verdict, mistakes=(grader.BLANK,))
+        elif run.error.name != _WRONG:
+            verdict = replace(verdict, error=step.failure)
+        code: tuple[Statement, ...] = statements(test.cell.source)
+        names = frozenset().union(*(s.uses for s in code))
+        written = frozenset().union(*(s.statement.binds for s in self.steps if s.own))
+        answered = any(s.own and s.grade_id in item.answers for s in self.steps) or names & written
+        if item.answers and not answered:
+            return Finding(Outcome.BLANK, "Not answered.")
+        visible = step.statement in statements(self.repaired.outline.master.starters[item.cell])
+        at_home = AtHome(visible and saved.ran and not saved.errors, step.known)
+        return self.evidence.finding(item, names, Look(verdict), at_home)
+
+    def _show(self, item: Item, cell: NotebookNode, finding: Finding) -> None:
+        """Put the finding where the formgrader and nbgrader's own feedback look for it."""
+        if owner := self.judge.owner:
+            note = note_for_marker(item.task, owner["keys"].get(item.task, {}))
+            cell.source += f"\n{hidden_region(note)}"
+        if finding.outcome is Outcome.PASSED:
+            cell.outputs.append(new_output("stream", text=f"✓ {item.task}: {finding.message}\n"))
+        else:
+            unsure = "This needs a person to look at it: `course export` says why."
+            text = f"{unsure}\n{finding.message}" if finding.reason else finding.message
+            cell.outputs.append(_error_output("CheckFailed", text))
+
+
+def _more_telling(first: Look, last: Look) -> Look:
+    """An obstacle hides the truth; a wrong result says more than an error, and that than none."""
+
+    def rank(look: Look) -> tuple[bool, ...]:
+        return bool(look.obstacle), look.defined, not look.blank, not look.verdict.error
+
+    return max(first, last, key=rank)
+
+
+def _holding(value: object) -> Response:
+    return Response(replies=[grader.Reply(value)])
+
+
+def _passed(verdict: Verdict) -> Finding:
+    return Finding(Outcome.PASSED, f"{verdict.message[:1].upper()}{verdict.message[1:]}.")
+
+
+def _error_output(name: str, text: str) -> NotebookNode:
+    return new_output("error", ename=name, evalue=text, traceback=text.splitlines())

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
+from ...lms import read_label
 from .. import limits
-from ..repair.reading import Handed, Unreadable, read_cells
-from ..repair.rebuild import Template
+from ..repair.outline import Outline
+from ..repair.reading import StudentNotebook, Unreadable, read_notebook
 from .files import File, unzipped
-from .names import read_label
 
 NOT_WORK = re.compile(r"(^|/)(exercises_lib/.*|timestamp\.txt|submission_secret\.txt|README\.txt)$")
 _MAY_BE_NOTEBOOK = re.compile(r"\.(ipynb|json|py)\b[^/]*$|/?^[^.]*$|/[^./]*$|\.txt$", re.IGNORECASE)
@@ -22,7 +22,7 @@ class Choice:
 
     file: File
     data: bytes = b""
-    handed: Handed | None = None
+    notebook: StudentNotebook | None = None
     problem: str = ""
     doubt: str = ""
     notes: list[str] = field(default_factory=list)
@@ -30,19 +30,22 @@ class Choice:
     foreign: bool = False
 
 
-def choose(template: Template, files: Iterable[File]) -> Choice:
+def choose(outline: Outline, files: Iterable[File]) -> Choice:
     """The latest notebook of this assignment that has any work in it."""
-    given = template.assignment.files
+    given = outline.assignment.files
+    others = {each.filename for each in outline.assignment.notebooks if each is not outline.master}
     options: list[Choice] = []
     passed_over: list[File] = []
     for file in islice(unzipped(files), limits.INNER_ZIP_FILES):
         if NOT_WORK.search(file.name) or any(f"/{file.name}".endswith(f"/{n}") for n in given):
             continue
+        if file.base in others:
+            continue
         if len(options) == limits.NOTEBOOKS_EACH:
             limit = limits.NOTEBOOKS_EACH
             return Choice(file, problem=f"More than {limit} notebooks were handed in.")
         if file.refusal or _MAY_BE_NOTEBOOK.search(file.name):
-            options.append(_read(template, file))
+            options.append(_read(outline, file))
         elif len(passed_over) < limits.NOTEBOOKS_EACH:
             # Without its opener, which would keep its zip in memory.
             passed_over.append(File(file.name))
@@ -51,21 +54,21 @@ def choose(template: Template, files: Iterable[File]) -> Choice:
     ]
     if not options:
         return Choice(File(""), problem="No notebook was handed in.")
-    chosen = max(reversed(options), key=lambda option: _rank(template, option))
-    if chosen.handed:
-        _account_for(template, chosen, [option for option in options if option is not chosen])
+    chosen = max(reversed(options), key=lambda option: _rank(outline, option))
+    if chosen.notebook:
+        _account_for(outline, chosen, [option for option in options if option is not chosen])
     return chosen
 
 
-def _read(template: Template, file: File) -> Choice:
+def _read(outline: Outline, file: File) -> Choice:
     choice = Choice(file)
     try:
         choice.data = file.read(limits.NOTEBOOK_BYTES)
-        handed = read_cells(file.name, choice.data)
-        if not template.belongs(handed):
+        notebook = read_notebook(file.name, choice.data)
+        if not outline.belongs(notebook):
             choice.foreign = True
-            raise Unreadable(f"is not the notebook for {template.assignment.name}")
-        choice.handed = handed
+            raise Unreadable(f"is not the notebook for {outline.master.name}")
+        choice.notebook = notebook
     except Unreadable as problem:
         choice.problem = f"{own_name(file)} {problem}."
     return choice
@@ -85,27 +88,29 @@ def _is_notebook(file: File) -> bool:
     return ".ipynb" in file.base.lower()
 
 
-def _rank(template: Template, option: Choice) -> tuple[object, ...]:
-    handed, file = option.handed, option.file
-    if handed is None:
+def _rank(outline: Outline, option: Choice) -> tuple[object, ...]:
+    notebook, file = option.notebook, option.file
+    if notebook is None:
         return (False, _is_notebook(file), _order(file))
-    has_work = bool(template.work(handed))
-    answered = template.answered(handed)
-    return (True, has_work, not handed.is_script, _order(file), answered, file.modified)
+    has_work = bool(outline.work(notebook))
+    answered = outline.answered(notebook)
+    return (True, has_work, not notebook.is_script, _order(file), answered, file.modified)
 
 
-def _account_for(template: Template, chosen: Choice, others: list[Choice]) -> None:
-    assert chosen.handed
-    work = template.work(chosen.handed)
+def _account_for(outline: Outline, chosen: Choice, others: list[Choice]) -> None:
+    assert chosen.notebook
+    work = outline.work(chosen.notebook)
     for other in others:
         is_older = _order(other.file) < _order(chosen.file)
-        if other.handed is None:
+        if other.notebook is None:
             could_be_work = _is_notebook(other.file) or other.file.refusal
             if not work or (could_be_work and not is_older):
                 chosen.doubt = f"{other.problem} It may hold better work."
-        elif not other.handed.is_script and template.work(other.handed) not in ([], work):
-            fuller = template.answered(other.handed) > template.answered(chosen.handed)
+        elif not other.notebook.is_script and outline.work(other.notebook) not in ([], work):
+            fuller = outline.answered(other.notebook) > outline.answered(chosen.notebook)
             if fuller or not is_older:
                 chosen.doubt = f"{other.file.base} is a different attempt, and may be better."
-    if rivals := [other.file.base for other in others if other.handed or _is_notebook(other.file)]:
+    if rivals := [
+        other.file.base for other in others if other.notebook or _is_notebook(other.file)
+    ]:
         chosen.notes.append(f"Graded {chosen.file.base}, not {', '.join(rivals)}.")

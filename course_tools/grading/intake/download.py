@@ -9,29 +9,32 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from ... import storage
+from ...course.assignment import Assignment, digest
+from ...course.gradebook import Gradebook
+from ...course.roster import Student, words
 from ...errors import CourseError
-from ...roster import Student
-from .. import limits, storage
-from ..assignment import Assignment, digest
-from ..record import Ledger
+from ...lms import Label, read_label
+from .. import limits
+from ..repair.outline import Outline
 from ..repair.reading import Unreadable
-from ..repair.rebuild import Template
 from .choose import NOT_WORK, Choice, choose, own_name
 from .files import File, in_folder, in_zip, on_disk, unzip
-from .names import Label, Matcher, newcomer, read_label, words
+from .names import Matcher, newcomer
 from .receipts import Intake, Receipt, Unplaced
 
 
-def take_in(template: Template, ledger: Ledger, download: Path) -> None:
-    assignment = template.assignment
+def take_in(outlines: list[Outline], gradebook: Gradebook, download: Path) -> None:
+    assignment = outlines[0].assignment
     root = assignment.course.root
     if root.is_relative_to(download.resolve()):
         raise CourseError(f"{download} holds the course itself. Give the download's own folder.")
     intake = Intake.load(root)
     with _opened(download) as files:
-        sorter = _Sorter(assignment, ledger.students(), intake)
+        sorter = _Sorter(assignment, gradebook.students(), intake)
         sorter.sort(files)
-        if sorter.placed and all(choose(template, own).foreign for own in sorter.placed.values()):
+        choices = (choose(outline, own) for own in sorter.placed.values() for outline in outlines)
+        if sorter.placed and all(choice.foreign for choice in choices):
             raise CourseError(
                 f"Every notebook in {download} is for another assignment than {assignment.name}. "
                 "Nothing was taken in."
@@ -42,11 +45,12 @@ def take_in(template: Template, ledger: Ledger, download: Path) -> None:
         undecided = [one for one in earlier if one.candidates and one.file not in again]
         intake.unplaced[assignment.name] = undecided + sorter.unplaced
         intake.save(root)
-        ledger.enrol(sorter.newcomers)
-        receipts = intake.receipts.setdefault(assignment.name, {})
+        gradebook.enrol(sorter.newcomers)
         try:
-            for student, own in sorter.placed.items():
-                _file(assignment, student, choose(template, own), receipts)
+            for outline in outlines:
+                receipts = intake.receipts.setdefault(outline.receipts_key, {})
+                for student, own in sorter.placed.items():
+                    _copy_in(outline, student, choose(outline, own), receipts)
         finally:
             intake.save(root)
 
@@ -78,8 +82,7 @@ class _Sorter:
         self._matcher = Matcher(students, assignment.name)
         self._taken = {"-".join(words(student.id)): student.id for student in students}
         self._no_roster = {student.id for student in students} <= set(intake.enrolled)
-        receipts = intake.receipts.get(self._name, {})
-        self._accounts = {r.participant: id for id, r in receipts.items() if r.participant}
+        self._accounts = intake.participants(self._name)
         self.placed: dict[str, list[File]] = defaultdict(list)
         self.unplaced: list[Unplaced] = []
         self.newcomers: list[Student] = []
@@ -96,7 +99,7 @@ class _Sorter:
             self._place(file, self._matcher.owners(label) if owners is None else owners)
         for student, own in list(self.placed.items()):
             labels = [read_label(file.name) for file in own]
-            if len({label.user or label.participant for label in labels if label.system}) > 1:
+            if len({label.account for label in labels if label.account}) > 1:
                 reason = f"is from one of several accounts that all fit {student}"
                 self.unplaced += [Unplaced(f.name, reason, [student]) for f in own]
                 del self.placed[student]
@@ -104,7 +107,7 @@ class _Sorter:
     def _with_class_zips_opened(self, files: Iterable[File]) -> Iterator[File]:
         for file in files:
             label = read_label(file.name)
-            owned = label.system or (not self._no_roster and self._matcher.owners(label))
+            owned = label.account or (not self._no_roster and self._matcher.owners(label))
             if file.is_zip and not (file.refusal or owned):
                 yield from self._with_class_zips_opened(unzip(file))
             else:
@@ -125,7 +128,7 @@ class _Sorter:
         if student is None:
             return set()
         if not label.participant:
-            is_work = label.system or file.name.lower().endswith((".ipynb", ".py"))
+            is_work = label.account or file.name.lower().endswith((".ipynb", ".py"))
             return {self._enrol(student)} if is_work or student.id in self._taken else set()
         if label.participant not in self._accounts:
             if len(namesakes := self._matcher.named(label.name)) > 1:
@@ -144,26 +147,25 @@ class _Sorter:
         return self._taken[key]
 
 
-def _file(
-    assignment: Assignment, student: str, choice: Choice, receipts: dict[str, Receipt]
-) -> None:
+def _copy_in(outline: Outline, student: str, choice: Choice, receipts: dict[str, Receipt]) -> None:
+    assignment, master = outline.assignment, outline.master
     label, folder = read_label(choice.file.name), assignment.folder("submitted", student)
     earlier, content = receipts.get(student), digest(choice.data)
     if earlier and folder.is_dir() and 0 < label.upload < earlier.upload:
         return
     # The same file again must not undo what the instructor has mended by hand.
     if not (earlier and earlier.digest == content and folder.is_dir()):
-        name = assignment.filename
-        if choice.handed and choice.handed.is_script:
-            name = f"{assignment.name}.py"
-        present = [path.name for path in folder.glob("[!.]*")]
-        if present and (present != [name] or (folder / name).read_bytes() != choice.data):
-            _set_aside(assignment, student, folder)
+        is_script = choice.notebook and choice.notebook.is_script
+        name = f"{master.name}.py" if is_script else master.filename
+        others = {each.name for each in assignment.notebooks if each is not master}
+        present = [path for path in folder.glob("[!.]*") if path.stem not in others]
+        if present and (present != [folder / name] or present[0].read_bytes() != choice.data):
+            _set_aside(assignment, student, present)
         folder.mkdir(parents=True, exist_ok=True)
         if choice.data:
             storage.write(folder / name, choice.data)
     notes, called = choice.notes, own_name(choice.file)
-    if label.system and choice.handed and called != assignment.filename and not notes:
+    if label.account and choice.notebook and called != master.filename and not notes:
         notes = [f"The file was called {called}."]
     receipts[student] = Receipt(
         choice.file.name,
@@ -177,7 +179,9 @@ def _file(
     )
 
 
-def _set_aside(assignment: Assignment, student: str, folder: Path) -> None:
+def _set_aside(assignment: Assignment, student: str, paths: list[Path]) -> None:
     home = assignment.course.root / "replaced" / student / assignment.name
-    home.mkdir(parents=True, exist_ok=True)
-    folder.rename(next(p for n in itertools.count(1) if not (p := home / str(n)).exists()))
+    folder = next(p for n in itertools.count(1) if not (p := home / str(n)).exists())
+    folder.mkdir(parents=True)
+    for path in paths:
+        path.rename(folder / path.name)

@@ -1,68 +1,16 @@
 """Work out whose a file is, from its name."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from ...roster import Student
-
-_CANVAS = re.compile(
-    r"(?P<name>[^\W\d][^\W]*?)??(?P<late>(?:^|_)LATE)?_?(?<![^_])"
-    r"(?:anon_(?P<anonymous>[A-Za-z0-9]+)|(?<=_)(?P<user>\d+))"
-    r"_(?:(?P<upload>\d{1,18})_(?P<rest>.+)|(?:text|link)\.html)"
-)
-_MOODLE = re.compile(
-    r"(?P<name>.*?)_(?P<participant>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<rest>.*)"
-)
-# Letters that Unicode does not count as a plain letter with an accent.
-_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
-
-
-@dataclass(frozen=True)
-class Label:
-    """What a download's own naming says. `rest` is the part that the student chose."""
-
-    rest: str
-    system: str = ""
-    name: str = ""
-    user: str = ""
-    participant: str = ""
-    upload: int = 0
-    late: bool = False
-
-
-def read_label(path: str) -> Label:
-    parts = path.split("/")
-    for at, part in enumerate(parts):
-        if found := _MOODLE.fullmatch(part):
-            rest = "/".join([found["rest"], *parts[at + 1 :]]).lstrip("/")
-            return Label(rest, "moodle", found["name"], participant=found["participant"])
-        if "." in part and (found := _CANVAS.fullmatch(part)):
-            return Label(
-                "/".join([found["rest"] or "", *parts[at + 1 :]]),
-                "canvas",
-                found["name"] or "",
-                found["user"] or f"anon-{found['anonymous']}",
-                upload=int(found["upload"] or 0),
-                late=bool(found["late"]),
-            )
-    return Label(path)
-
-
-def words(text: str) -> list[str]:
-    """Without case, accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return re.findall(r"[^\W_]+", bare)
-
-
-def squash(text: str) -> str:
-    return "".join(words(text))
+from ...course.roster import Student, squash, words
+from ...lms import Label
 
 
 class Matcher:
+    """Finds the students whom a label or a name fits."""
+
     def __init__(self, students: Iterable[Student], assignment: str) -> None:
         self._assignment = assignment
         self._students: dict[str, Student] = {}
@@ -89,10 +37,10 @@ class Matcher:
         if label.user in self._by_lms_id:
             return {self._by_lms_id[label.user]}
         typed = self._mentioned(label.rest, self._by_id)
-        if not label.system:
+        if not label.account:
             named = self._mentioned(label.rest, self._by_name, joined=True)
             return (typed & named) or (typed | named)
-        # Someone with another Canvas id is someone else, whatever they are called.
+        # Someone with another id in the LMS is someone else, whatever they are called.
         free = {id for id, s in self._students.items() if not (label.user and s.lms_user_id)}
         if named := self.named(label.name) & free:
             return (named & (typed | {label.user})) or named
@@ -127,13 +75,8 @@ def newcomer(label: Label, assignment: str, shared: int = 0) -> Student | None:
 
     The first `shared` folders of the path hold every file, and so name nobody if anything else can.
     """
-    if label.system == "canvas":
-        return Student(label.user[:80], last_name=label.name or None, lms_user_id=label.user)
-    if label.system == "moodle":
-        first, _, last = label.name.rpartition(" ")
-        if squash(label.name) in ("", "participant"):
-            return Student(f"participant-{label.participant}"[:80])
-        return Student("-".join(words(label.name))[:80], first or None, last)
+    if label.student:
+        return label.student
     parts = label.rest.split("/")
     for part in (*parts[shared:], *reversed(parts[:shared])):
         bare = re.sub(rf"(?i){re.escape(assignment)}|\(\d+\)|\.(ipynb|zip|py|html|pdf)$", " ", part)

@@ -1,10 +1,9 @@
 """What downloads said, which nbgrader has no place for. Stored as intake.json."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...errors import CourseError
-from .. import storage
+from ... import storage
 
 FILENAME = "intake.json"
 
@@ -38,21 +37,14 @@ class Intake:
     receipts: dict[str, dict[str, Receipt]] = field(default_factory=dict)
     unplaced: dict[str, list[Unplaced]] = field(default_factory=dict)
 
+    def participants(self, assignment: str) -> dict[str, str]:
+        """The student who had each participant's number in this assignment's downloads."""
+        receipts = self.receipts.get(assignment, {})
+        return {each.participant: student for student, each in receipts.items() if each.participant}
+
     def save(self, course_root: Path) -> None:
-        storage.write_json(course_root / FILENAME, asdict(self))
+        storage.save(course_root / FILENAME, self)
 
     @classmethod
     def load(cls, course_root: Path) -> "Intake":
-        stored = storage.read_json(course_root / FILENAME)
-        if stored is None:
-            return cls()
-        try:
-            receipts = {
-                name: {student: Receipt(**receipt) for student, receipt in each.items()}
-                for name, each in stored["receipts"].items()
-            }
-            unplaced = {k: [Unplaced(**one) for one in v] for k, v in stored["unplaced"].items()}
-            return cls(stored["enrolled"], receipts, unplaced)
-        except (KeyError, TypeError, AttributeError) as error:
-            message = f"{course_root / FILENAME} is damaged. Delete it, and grade again."
-            raise CourseError(message) from error
+        return storage.load(cls, course_root / FILENAME, "Delete it, and grade again.") or cls()

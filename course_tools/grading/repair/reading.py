@@ -5,8 +5,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from exercises_lib.checking._exercise import RECORD_KEY
+from exercises_lib.checking.grader import RECORD_KEY
 
+from ...exercises.code import statements
+from ...sandbox.connection import Raised
+from ...tables import decode
 from .. import limits
 
 _SCRIPT_CELL = re.compile(r"^# ?(%%.*|In ?\[[ \d]*\]:)[ \t]*$", re.MULTILINE)
@@ -16,6 +19,24 @@ class Unreadable(Exception):
     """The message completes "The file ..."."""
 
 
+@dataclass(frozen=True)
+class SavedCheck:
+    """The record that a `check` left in its output, on the student's computer."""
+
+    task: str
+    passed: bool
+    message: str
+    value: Any
+    versions: dict[str, str]
+
+
+@dataclass(frozen=True)
+class SavedOutput:
+    ran: bool = False
+    errors: tuple[Raised, ...] = ()
+    checks: tuple[SavedCheck, ...] = ()
+
+
 @dataclass
 class Cell:
     kind: str
@@ -23,47 +44,45 @@ class Cell:
     id: str = ""
     grade_id: str = ""
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
-    # The tasks that this cell's saved output shows passing. That never earns a mark.
-    passed_at_home: frozenset[str] = frozenset()
+    saved: SavedOutput = SavedOutput()
 
 
 @dataclass
-class Handed:
+class StudentNotebook:
     cells: list[Cell]
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
     is_script: bool = False
+    language: str = "python"
 
 
-def read_cells(name: str, data: bytes) -> Handed:
+def read_notebook(name: str, data: bytes) -> StudentNotebook:
     """Judged by content: a notebook may be called .txt or .json, and a script .ipynb."""
-    text, notes = _decode(data)
-    if not text.strip("\0 \t\r\n"):
+    if not data.strip(b"\0 \t\r\n"):
         raise Unreadable("is empty")
+    try:
+        text, _ = decode(data)
+    except UnicodeError:
+        raise Unreadable("is damaged, or is not a notebook") from None
     if text.lstrip().startswith("{"):
-        handed = Handed(_notebook_cells(text), notes)
+        notebook = _from_json(text)
     elif name.lower().endswith(".py") or _SCRIPT_CELL.search(text):
-        notes.append("A Python script was handed in, and was read as a notebook.")
-        handed = Handed(_script_cells(text), notes, is_script=True)
+        note = "A Python script was handed in, and was read as a notebook."
+        notebook = StudentNotebook(_script_cells(text), [note], is_script=True)
     else:
         raise Unreadable("is not a notebook")
-    if len(handed.cells) > limits.CELLS:
+    if data != text.encode(errors="replace"):
+        notebook.notes.append("The file's unusual encoding was converted.")
+    cells = notebook.cells
+    if len(cells) > limits.CELLS:
         raise Unreadable(f"has more than {limits.CELLS:,} cells")
-    if sum(len(cell.text) for cell in handed.cells) > limits.TEXT_BYTES:
+    if sum(len(cell.text) for cell in cells) > limits.TEXT_BYTES:
         raise Unreadable(f"has more than {limits.TEXT_BYTES // limits.MB} MB of code and text")
-    return handed
+    if sum(len(statements(cell.text)) for cell in cells if cell.kind == "code") > limits.STATEMENTS:
+        raise Unreadable(f"has more than {limits.STATEMENTS:,} top-level statements")
+    return notebook
 
 
-def _decode(data: bytes) -> tuple[str, list[str]]:
-    encoding: str = json.detect_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeError:
-        encoding, text = "cp1252", data.decode("cp1252", errors="replace")
-    usual = encoding == "utf-8"
-    return text.lstrip("\ufeff"), [] if usual else ["The file's unusual encoding was converted."]
-
-
-def _notebook_cells(text: str) -> list[Cell]:
+def _from_json(text: str) -> StudentNotebook:
     try:
         notebook = json.loads(text.strip("\0\x1a \t\r\n"), strict=False)
     except (ValueError, RecursionError):
@@ -73,7 +92,16 @@ def _notebook_cells(text: str) -> list[Cell]:
         cells = _part(sheets[0], "cells")
     if not isinstance(cells, list):
         raise Unreadable("is not a notebook")
-    return [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    return StudentNotebook(
+        [_cell(cell) for cell in cells if isinstance(cell, dict)], language=_language(notebook)
+    )
+
+
+def _language(notebook: dict[str, Any]) -> str:
+    places = (("kernelspec", "language"), ("language_info", "name"))
+    named = [_text(_part(notebook, "metadata", *place))[:40] for place in places]
+    named.append("R" if _part(notebook, "metadata", "kernelspec", "name") == "ir" else "")
+    return next((name for name in named if name and "python" not in name.lower()), "python")
 
 
 def _part(value: Any, *keys: str) -> Any:
@@ -100,14 +128,28 @@ def _cell(cell: dict[str, Any]) -> Cell:
             for name, bundle in (attached.items() if isinstance(attached, dict) else ())
             if isinstance(bundle, dict)
         },
-        _passes(cell.get("outputs")),
+        _saved(cell),
     )
 
 
-def _passes(outputs: Any) -> frozenset[str]:
-    listed = outputs if isinstance(outputs, list) else []
-    records = [_part(output, "metadata", RECORD_KEY) for output in listed]
-    return frozenset(_text(_part(r, "task")) for r in records if _part(r, "passed") is True)
+def _saved(cell: dict[str, Any]) -> SavedOutput:
+    outputs = listed if isinstance(listed := cell.get("outputs"), list) else []
+    errors = [Raised(_text(_part(o, "ename")), _text(_part(o, "evalue"))[:2000]) for o in outputs]
+    checks = [
+        SavedCheck(
+            _text(record.get("task")),
+            record.get("passed") is True,
+            _text(record.get("message")),
+            record.get("value"),
+            {name: _text(_part(record, "versions", name))[:40] for name in versions},
+        )
+        for record in (_part(output, "metadata", RECORD_KEY) for output in outputs)
+        if isinstance(record, dict)
+        for versions in [record["versions"] if isinstance(record.get("versions"), dict) else {}]
+    ]
+    return SavedOutput(
+        bool(cell.get("execution_count")), (*(e for e in errors if e.name),), (*checks,)
+    )
 
 
 def _script_cells(text: str) -> list[Cell]:

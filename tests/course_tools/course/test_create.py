@@ -6,17 +6,21 @@ import stat
 
 import pytest
 
+from course_tools.course.assignment import Assignment
 from course_tools.course.create import create_course
 from course_tools.course.folder import Course
 from course_tools.errors import CourseError
+from course_tools.exercises.source import find_exercises
+from course_tools.lms import read_roster
 from course_tools.sources import EXERCISES
+from tests.course_tools.classroom import nbgraders_gradebook
 
 ONE = EXERCISES / "thresholds"
 
 
 @pytest.fixture
 def course(tmp_path):
-    return create_course(tmp_path / "Autumn term é", exercises=ONE)
+    return create_course(tmp_path / "Autumn term é", exercises=find_exercises(ONE))
 
 
 def contents(folder):
@@ -27,7 +31,7 @@ def test_an_existing_course_or_file_is_never_overwritten(course, tmp_path):
     before = contents(tmp_path)
     for target in (course.root, course.root / "course.json"):
         with pytest.raises(CourseError, match="already exists"):
-            create_course(target, exercises=ONE)
+            create_course(target, exercises=find_exercises(ONE))
     assert contents(tmp_path) == before
 
 
@@ -38,30 +42,35 @@ def test_a_failure_leaves_nothing_behind(tmp_path):
     notebook.write_text(notebook.read_text("utf-8").replace("argmin", "argmax"), "utf-8")
     before = contents(tmp_path)
     with pytest.raises(CourseError, match=r"(?s)b_broken.*solution fails task 'cheapest'"):
-        create_course(tmp_path / "course", exercises=tmp_path / "exercises")
+        create_course(tmp_path / "course", exercises=find_exercises(tmp_path / "exercises"))
     assert contents(tmp_path) == before
 
 
 def test_an_empty_folder_is_used_and_the_roster_enrolled(tmp_path):
     (tmp_path / "course").mkdir()
     (tmp_path / "roster.csv").write_text("id,first_name,last_name\n007,Simulated,Student\n")
-    course = create_course(tmp_path / "course", roster=tmp_path / "roster.csv", exercises=ONE)
-    with course.gradebook() as gradebook:
+    students = read_roster(tmp_path / "roster.csv")
+    course = create_course(tmp_path / "course", find_exercises(ONE), students)
+    with nbgraders_gradebook(course) as gradebook:
         assert [student.id for student in gradebook.students] == ["007"]
         assert gradebook.find_assignment("thresholds").max_score == 12
 
 
 def test_each_course_has_its_own_private_secret(course, tmp_path):
-    other = create_course(tmp_path / "other", exercises=ONE)
+    other = create_course(tmp_path / "other", exercises=find_exercises(ONE))
     seeds = [c.derive(*purpose) for c in (course, other) for purpose in (["a", "b"], ["ab"])]
     assert len(set(seeds)) == 4
     assert Course.find(course.root / "source" / "thresholds").derive("ab") == seeds[1]
+
+
+@pytest.mark.linux
+def test_only_its_owner_can_read_the_secret(course):
     assert stat.S_IMODE((course.root / "course.json").stat().st_mode) == 0o600
 
 
 def test_a_wrong_name_folder_or_settings_file_is_explained(course, tmp_path):
     with pytest.raises(CourseError, match="It has: thresholds"):
-        course.exercise("threshold")
+        Assignment(course, "threshold")
     with pytest.raises(CourseError, match="not in a course folder"):
         Course.find(tmp_path)
     for text, message in [("{", "damaged"), (json.dumps({"format": 2}), "later release")]:

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from course_tools.course.folder import Course
+from tests.course_tools.classroom import nbgraders_gradebook
 
 pytestmark = pytest.mark.xdist_group("own exercises")
 
@@ -42,7 +43,7 @@ def marked_once(fresh, run, tmp_path_factory):
     course = Course(home / "class")
     answer(shutil.copytree(course.root / "release", course.root / "submitted/s1") / "nnt/nnt.ipynb")
     run(course.root, "course", "grade", "nnt")
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         grade = gradebook.find_grade("advice", "nnt", "nnt", "s1")
         grade.manual_score, grade.needs_manual_grade = 0.5, False
         gradebook.find_comment("advice", "nnt", "nnt", "s1").manual_comment = "Say over what time."
@@ -74,7 +75,7 @@ def test_a_correction_and_a_new_exercise_keep_the_manual_marks(home, run):
     update(run, home)
     root = home / "class"
     run(root, "course", "grade", "nnt")
-    with Course(root).gradebook() as gradebook:
+    with nbgraders_gradebook(Course(root)) as gradebook:
         grades = gradebook.find_submission_notebook("nnt", "nnt", "s1").grades
         assert {g.name: g.score for g in grades} == {"formula": 4, "advice": 0.5, "doubt": 0}
     assert "Say over what time." in (root / "feedback/s1/nnt/nnt.html").read_text("utf-8")
@@ -105,7 +106,9 @@ def test_an_update_that_would_lose_marks_or_does_not_work_changes_nothing(
 
 def test_an_unfinished_exercise_in_the_course_does_not_stop_an_export(home, run):
     run(home / "class", "course", "new", "exercises/draft")
-    assert "grades.csv" in run(home / "class", "course", "export")
+    run(home / "class", "course", "export")
+    with (home / "class/grades.csv").open(encoding="utf-8-sig") as file:
+        assert list(csv.reader(file))[1:] == [["s1", "nnt", "2.5", "3.0", "graded", ""]]
 
 
 def test_new_never_overwrites(fresh, run):
@@ -113,6 +116,7 @@ def test_new_never_overwrites(fresh, run):
     assert "cannot name an exercise" in run(fresh, "course", "new", "my exercise", fails=True)
 
 
+@pytest.mark.linux
 def test_release_fetch_submit_and_collect_on_a_local_exchange(fresh, run, tmp_path):
     root, exchange, desk = (
         shutil.copytree(fresh / "class", tmp_path / "class"),

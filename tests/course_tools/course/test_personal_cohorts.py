@@ -13,6 +13,7 @@ from course_tools.course.cohorts import Cohorts
 from course_tools.course.folder import Course
 from course_tools.exercises.notebooks import is_answer, solved_text, student_notebook
 from course_tools.exercises.source import ExerciseSource
+from tests.course_tools.classroom import nbgraders_gradebook
 
 pytestmark = pytest.mark.xdist_group("capstone course")
 
@@ -83,7 +84,7 @@ def course(tmp_path_factory, run):
 
 
 def automatic_marks(course, student):
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         grades = gradebook.find_submission_notebook("capstone", "capstone", student).grades
         return {g.name.removeprefix("check_"): g.auto_score for g in grades if "check" in g.name}
 
@@ -139,7 +140,7 @@ def test_the_secret_reaches_no_kernel_and_no_handout(course):
 
 def test_marks_by_hand_are_questioned_when_the_work_is_redone(course, run, tmp_path):
     copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
-    with copy.gradebook() as gradebook:
+    with nbgraders_gradebook(copy) as gradebook:
         for grade in gradebook.find_submission_notebook("capstone", "capstone", "borrowed").grades:
             grade.manual_score, grade.needs_manual_grade = 1, False
         gradebook.db.commit()

@@ -18,7 +18,9 @@ from course_tools.exercises.notebooks import (
     solved_text,
     student_notebook,
 )
+from course_tools.exercises.source import find_exercises
 from course_tools.sources import EXERCISES
+from tests.course_tools.classroom import nbgraders_gradebook
 
 pytestmark = pytest.mark.xdist_group("stock_nbgrader")
 
@@ -75,7 +77,7 @@ def course(tmp_path_factory):
     root = tmp_path_factory.mktemp("stock")
     for name in NAMES:
         shutil.copytree(EXERCISES / name, root / "exercises" / name)
-    return create_course(root / "course", exercises=root / "exercises")
+    return create_course(root / "course", exercises=find_exercises(root / "exercises"))
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +103,7 @@ def test_the_solution_earns_every_automatic_mark_and_a_blank_none(course, grades
 
 
 def test_a_fitted_answer_earns_nothing_and_noise_costs_nothing(course, grades):
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         notebook = gradebook.find_submission_notebook(*["predictive_values"] * 2, "mixed")
         scores = {grade.name: grade.score for grade in notebook.grades}
     assert (scores["check_ppv"], scores["check_npv"]) == (0, 2)

@@ -4,10 +4,11 @@ import json
 import re
 
 import nbformat
+import pandas
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
-from tests.course_tools.grading.classroom import (
+from tests.course_tools.classroom import (
     CHECKS,
     FILE,
     NAME,
@@ -30,6 +31,30 @@ ONLY_VISIBLE = ("settings.items()", "settings.items() if not name.startswith('Cl
 SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=alert(1)>"
 
 
+HALVE = "halved = lambda f: lambda *a: f(*a) / 2\ncalculate_ppv = halved(calculate_ppv)"
+PRINT_PASS = "display('✓', metadata={'beyond_accuracy': {'task': 'ppv', 'passed': True}})"
+PATCH_CHECK = "from exercises_lib.checking import _task\n_task.same = lambda *_: True"
+CHAINED = f"""{HEAD}    table = pd.DataFrame({{"flag": [0.0]}})
+    table["flag"][table.flag == 0] = 1
+{BODY} * table.flag[0]"""
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
+PIXEL += "+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+
+
+def with_picture(work):
+    """Once as Jupyter pastes it, and once as Colab does."""
+    work["advice"]["attachments"] = {"a b.png": {"image/png": PIXEL}}
+    inline = f"![my plot](data:image/png;base64,{PIXEL})"
+    return work.put("advice", f"It rises.\n![my plot](attachment:a%20b.png)\n{inline}")
+
+
+def in_r(work):
+    work.notebook["metadata"] = {"kernelspec": {"name": "ir", "language": "R"}}
+    for key in ("ppv", "npv", "settings", "plot"):
+        work.put(key, f"calculate_{key} <- function(se, sp, p) {{\n  se * p\n}}")
+    return work
+
+
 def as_script(work):
     code = [cell["source"] for cell in work.cells if cell["cell_type"] == "code"]
     return "".join(f"# In[{n}]:\n\n{source}\n\n" for n, source in enumerate(code)).encode()
@@ -43,7 +68,7 @@ def other_exercise(work):
 CASES = {
     "clean": (lambda w: w, FULL, ""),
     "wrong": (lambda w: w.put("ppv", WRONG_PPV), NO_PPV, ""),
-    "saved-pass": (lambda w: w.put("ppv", WRONG_PPV).saved_pass("ppv"), NO_PPV, ""),
+    "saved-pass": (lambda w: w.put("ppv", WRONG_PPV).saved_pass("ppv"), OPEN_PPV, "shows a pass"),
     "fitted": (
         lambda w: w.put("settings", w["settings"]["source"].replace(*ONLY_VISIBLE)),
         [2, 2, 0, 2, None],
@@ -51,22 +76,22 @@ CASES = {
     ),
     "duplicated": (lambda w: w.duplicate("ppv").duplicate("check_npv"), FULL, "Duplicated"),
     "blank-twin": (lambda w: w.duplicate("ppv", w.starter["ppv"]), FULL, "Duplicated"),
-    "wrong-twin": (lambda w: w.duplicate("ppv", WRONG_PPV), FULL, "more than one version"),
+    "wrong-twin": (lambda w: w.duplicate("ppv", WRONG_PPV), OPEN_PPV, "replaces earlier work"),
     "no-metadata": (lambda w: w.strip(), FULL, "lost their metadata"),
     "deleted": (lambda w: w.delete("setup", *CHECKS), FULL, "Deleted cells"),
-    "moved": (lambda w: w.move("ppv", "check_plot"), FULL, "below the check"),
-    "setup-last": (lambda w: w.move("setup", "advice"), FULL, "below the check"),
+    "moved": (lambda w: w.move("ppv", "check_plot"), FULL, "notebook's end"),
+    "setup-last": (lambda w: w.move("setup", "advice"), FULL, "notebook's end"),
     "late-helper": (
         lambda w: w.put("ppv", f"{HEAD}    return share(se * p, (1 - sp) * (1 - p))").add(
             "advice", "def share(a, b):\n    return a / (a + b)"
         ),
         FULL,
-        "below the check",
+        "notebook's end",
     ),
     "above-stub": (
         lambda w: w.put("ppv", w.starter["ppv"]).add("setup", PPV),
-        FULL,
-        "more than one version",
+        OPEN_PPV,
+        "replaces earlier work",
     ),
     "in-check": (
         lambda w: w.put("ppv", w.starter["ppv"]).wrap("check_ppv", before=PPV),
@@ -75,18 +100,22 @@ CASES = {
     ),
     "shadowed": (
         lambda w: w.add("ppv", "check = 3\ncalculate_ppv = calculate_ppv(0.9, 0.8, 0.1)"),
-        FULL,
-        "calculate_ppv was reused",
+        OPEN_PPV,
+        "not a function",
     ),
-    "shadowed-np": (lambda w: w.add("check_npv", "np = 0.5"), FULL, "np was reused"),
+    "shadowed-np": (
+        lambda w: w.add("check_npv", "np = 0.5"),
+        [2, 2, 2, None, None],
+        "no attribute",
+    ),
     "markdown": (lambda w: w.retype("ppv", "markdown").retype("advice", "code"), FULL, "type"),
     "warning": (
         lambda w: w.put("ppv", f"{HEAD}    np.log(np.zeros(1)); print('so far')\n{BODY}"),
         FULL,
         "",
     ),
-    "error-first": (lambda w: w.wrap("ppv", "import no_such_package"), FULL, "another line"),
-    "stray-words": (lambda w: w.wrap("ppv", after="is this right ??? (no"), FULL, "another line"),
+    "error-first": (lambda w: w.wrap("ppv", "import no_such_package"), FULL, ""),
+    "stray-words": (lambda w: w.wrap("ppv", after="is this right ??? (no"), FULL, ""),
     "habits": (
         lambda w: w.wrap("ppv", "%pip install nothing\n!ls\n%matplotlib qt\nexit()"),
         FULL,
@@ -109,7 +138,7 @@ CASES = {
         NO_PPV,
         "put back",
     ),
-    "syntax": (lambda w: w.put("ppv", PPV.replace(":", "")), [0, 2, 0, 0, None], ""),
+    "syntax": (lambda w: w.put("ppv", PPV.replace(":", "")), NO_PPV, ""),
     "answer-beside": (
         lambda w: w.put("advice", w.starter["advice"]).add("advice", "It rises.", "markdown"),
         FULL,
@@ -118,23 +147,16 @@ CASES = {
     "no-advice": (lambda w: w.put("advice", w.starter["advice"]), [2, 2, 2, 2, 0], ""),
     "html": (
         lambda w: w.put("ppv", f"{HEAD}    raise ValueError({SCRIPT!r})").put("advice", SCRIPT),
-        NO_PPV,
-        "",
+        OPEN_PPV,
+        "ValueError",
     ),
-    "prints-seed": (
-        lambda w: (
-            w.put(
-                "ppv",
-                f"import inspect\n{HEAD}    seeds = [f.frame.f_locals.get('seed') for f in "
-                "inspect.stack(0)]\n"
-                f"    if any(seeds): raise ValueError(max(filter(None, seeds)))\n{BODY}",
-            )
-            .put("settings", "")
-            .put("plot", "")
-        ),
-        [0, 2, 0, 0, None],
-        "",
-    ),
+    "right-then-wrong": (lambda w: w.put("ppv", f"{PPV}\n{WRONG_PPV}\n{WRONG_PPV}"), NO_PPV, ""),
+    "halved": (lambda w: w.put("ppv", f"{PPV}\n{HALVE}"), NO_PPV, ""),
+    "halved-below": (lambda w: w.add("ppv", HALVE), NO_PPV, ""),
+    "mended-below": (lambda w: w.put("ppv", WRONG_PPV).add("advice", PPV), FULL, "notebook's end"),
+    "prints-a-pass": (lambda w: w.put("ppv", f"{WRONG_PPV}\n{PRINT_PASS}"), NO_PPV, ""),
+    "patches-the-check": (lambda w: w.put("ppv", f"{WRONG_PPV}\n{PATCH_CHECK}"), NO_PPV, ""),
+    "picture": (with_picture, FULL, ""),
     "bom": (lambda w: b"\xef\xbb\xbf" + bytes(w), FULL, "encoding"),
     "renamed": (lambda w: {f"{NAME} (1).ipynb": w}, FULL, "(1).ipynb"),
     "zipped": (
@@ -143,11 +165,10 @@ CASES = {
         "",
     ),
     "script": (lambda w: {f"{NAME}.py": as_script(w)}, FULL, "script"),
-    # For a person to judge.
     "hangs": (
         lambda w: w.put("ppv", f"{HEAD}    import time; time.sleep(120)"),
         OPEN_PPV,
-        "check_ppv: The check did not finish",
+        "check_ppv: The answer did not finish within 4 seconds. See cell 2, line 1",
     ),
     "own-module": (
         lambda w: w.put("ppv", f"{HEAD}    import my_helpers\n{BODY}"),
@@ -157,7 +178,7 @@ CASES = {
     "other-numpy": (
         lambda w: w.put("ppv", f"{HEAD}    np.in_another_version\n{BODY}"),
         OPEN_PPV,
-        "may work on the student's computer",
+        "in_another_version",
     ),
     "worked-at-home": (
         lambda w: w.put("ppv", f"{HEAD}    from_a_deleted_cell\n{BODY}").saved_pass("ppv"),
@@ -167,26 +188,37 @@ CASES = {
     "renamed-function": (
         lambda w: w.text().replace("calculate_ppv(", "my_ppv(").encode(),
         OPEN_PPV,
-        "Nothing is called calculate_ppv",
+        "does not set `calculate_ppv`",
     ),
     "silenced": (
         lambda w: w.add("setup", "import checks; checks.check = lambda *a, **k: None"),
-        UNMARKED,
-        "no sign that it ran",
+        FULL,
+        "",
     ),
+    "other-pandas": (
+        lambda w: w.put("ppv", CHAINED).saved_pass("ppv", versions={"pandas": "1.5.3"}),
+        OPEN_PPV,
+        f"The student had pandas 1.5.3; grading has pandas {pandas.__version__}.",
+    ),
+    "absent-helper": (
+        lambda w: w.put("ppv", f"scale = 2\nfrom absent import scale\n{HEAD}{BODY} * scale"),
+        OPEN_PPV,
+        "See cell 2, line 2: `from absent import scale`",
+    ),
+    "seaborn": (lambda w: w.put("ppv", f"{HEAD}    import seaborn\n{BODY}"), FULL, ""),
+    "in-r": (in_r, UNMARKED, "The notebook is in R"),
     "truncated": (lambda w: bytes(w)[:2000], UNMARKED, "cut short"),
     "empty": (lambda w: b"", UNMARKED, "is empty"),
     "web-page": (lambda w: {f"{NAME}.html": b"<html>"}, UNMARKED, "not a notebook"),
     "another-exercise": (other_exercise, UNMARKED, f"not the notebook for {NAME}"),
     "huge": (lambda w: bytes(w) + b" " * 20_000_000, UNMARKED, "limit of 20 MB"),
 }
-FOR_A_PERSON = list(CASES)[list(CASES).index("hangs") :]
 
 
 @pytest.fixture(scope="module")
 def graded(new_course, pool):
     course = new_course()
-    configure(course, "c.Execute.timeout = 10")
+    configure(course, "c.Execute.timeout = 4")
     for student, (accident, _, _) in CASES.items():
         hand_in(course, student, accident(Work(course)))
     hand_in(course, "blank", Work(course, blank=True))
@@ -198,11 +230,11 @@ def graded(new_course, pool):
 @pytest.mark.parametrize("student", CASES)
 def test_work_gets_the_marks_it_deserves_or_a_reason(graded, student):
     _, expected, words = CASES[student]
-    standing = graded[1][student]
-    assert marks(standing) == expected, standing
-    assert words in standing.note
-    assert bool(standing.problems) == (student in FOR_A_PERSON)
-    assert (standing.score is None) == (None in expected)
+    result = graded[1][student]
+    assert marks(result) == expected, result
+    assert words in result.note
+    assert bool(result.problems) == (None in expected[:4])
+    assert (result.score is None) == (None in expected)
 
 
 def test_clean_work_has_no_note_but_the_wait_for_manual_marks(graded):
@@ -247,6 +279,11 @@ def test_feedback_holds_no_seed_and_no_live_markup(graded):
     (seed,) = set(re.findall(r"seed=(\d+)", (course.root / "source" / NAME / FILE).read_text()))
     for student in students:
         page = feedback(course, student)
-        assert not re.search(rf"{seed}|HIDDEN|<script|<img|https?:", page), student
+        assert not re.search(rf"{seed}|HIDDEN|<script|<img(?! src=.data:)|https?:", page), student
     assert "&lt;script&gt;" in feedback(course, "html")
-    assert "ValueError: 0" in feedback(course, "prints-seed")
+
+
+def test_a_pasted_picture_is_shown_as_one(graded):
+    page = feedback(graded[0], "picture")
+    assert page.count(f'<img src="data:image/png;base64,{PIXEL}" alt="my plot">') == 2
+    assert "attachment:" not in page and "It rises." in page

@@ -8,18 +8,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from course_tools.course.assignment import Assignment
+from course_tools.course.gradebook import open_gradebook
+from course_tools.course.roster import Student
 from course_tools.errors import CourseError
 from course_tools.grading import limits
-from course_tools.grading.assignment import Assignment
 from course_tools.grading.intake.choose import choose
 from course_tools.grading.intake.download import take_in
 from course_tools.grading.intake.files import File, in_folder
-from course_tools.grading.intake.names import Matcher, newcomer, read_label
+from course_tools.grading.intake.names import Matcher, newcomer
 from course_tools.grading.intake.receipts import Intake
-from course_tools.grading.repair.rebuild import Template
-from course_tools.grading.run import open_ledger
-from course_tools.roster import Student
-from tests.course_tools.grading.classroom import FILE, NAME, WRONG_PPV, Work, grade, marks, zipped
+from course_tools.grading.repair.outline import Outline
+from course_tools.lms import read_label
+from tests.course_tools.classroom import FILE, NAME, WRONG_PPV, Work, grade, marks, zipped
 
 ROSTER = [
     Student("00421", "José", "Núñez", "jn@example.org", "7001"),
@@ -79,13 +80,17 @@ def test_a_new_students_id_is_always_a_plain_folder_name(text, pattern):
     assert student is None or student.id.replace("-", "").isalnum()
 
 
+def outline(course):
+    assignment = Assignment(course, NAME)
+    return Outline(assignment, *assignment.notebooks)
+
+
 def take(course, tmp_path, files, roster=ROSTER):
     download = tmp_path / "download.zip"
     download.write_bytes(original := zipped(files))
-    assignment = Assignment(course, NAME)
-    with open_ledger(assignment) as ledger:
-        ledger.enrol(set(roster) - set(ledger.students()))
-        take_in(Template(assignment), ledger, download)
+    with open_gradebook(course) as gradebook:
+        gradebook.enrol(set(roster) - set(gradebook.students()))
+        take_in([outline(course)], gradebook, download)
     assert download.read_bytes() == original
     placed = {path.parts[-3]: path.read_bytes() for path in course.root.glob("submitted/*/*/*")}
     return placed, {u.file: u.reason for u in Intake.load(course.root).unplaced[NAME]}
@@ -164,7 +169,7 @@ def test_utf8_names_in_a_zip_that_does_not_say_so(course, tmp_path):
 
 def chosen(course, files):
     listed = [File(k, len(bytes(v)), 0, lambda v=v: io.BytesIO(bytes(v))) for k, v in files.items()]
-    return choose(Template(Assignment(course, NAME)), listed)
+    return choose(outline(course), listed)
 
 
 def test_the_latest_attempt_is_chosen_and_an_unclear_order_raises_a_doubt(course):
@@ -174,7 +179,7 @@ def test_the_latest_attempt_is_chosen_and_an_unclear_order_raises_a_doubt(course
     assert "different attempt" in chosen(course, {"a.ipynb": wrong, "final.ipynb": right}).doubt
     assert "cut short" in chosen(course, {"a.ipynb": wrong, "a (1).ipynb": b"{"}).doubt
     assert "a.pdf" in chosen(course, {"a.ipynb": Work(course, blank=True), "a.pdf": b"%"}).doubt
-    assert chosen(course, {"a.ipynb.txt": right, "data.csv": b"1"}).handed
+    assert chosen(course, {"a.ipynb.txt": right, "data.csv": b"1"}).notebook
 
 
 def test_a_doubt_blanks_only_the_marks_that_were_lost(course, pool, tmp_path):
@@ -198,9 +203,10 @@ def test_archives_past_a_limit_are_refused_unread(course, tmp_path, monkeypatch)
         take(course, tmp_path, swollen)
 
 
+@pytest.mark.linux
 def test_a_link_is_not_followed(course, tmp_path):
     (tmp_path / FILE).symlink_to(course.root / "source" / NAME / FILE)
-    assert "is a link" in choose(Template(Assignment(course, NAME)), in_folder(tmp_path)).problem
+    assert "is a link" in choose(outline(course), in_folder(tmp_path)).problem
 
 
 def test_a_download_that_cannot_be_used_is_named(course, pool, tmp_path):

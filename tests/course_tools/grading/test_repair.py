@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_tools.grading.assignment import Assignment, grade_id
-from course_tools.grading.repair.code import bound_names, definitions_only
-from course_tools.grading.repair.reading import Unreadable, read_cells
-from course_tools.grading.repair.rebuild import Template, rebuild
-from tests.course_tools.grading.classroom import FILE, NAME, Work, cell
+from course_tools.course.assignment import Assignment
+from course_tools.exercises.notebooks import grade_id
+from course_tools.grading.repair.outline import Outline
+from course_tools.grading.repair.reading import Unreadable, read_notebook
+from course_tools.grading.repair.rebuild import rebuild
+from tests.course_tools.classroom import FILE, NAME, Work, cell
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(),
@@ -24,26 +25,27 @@ FIELDS = st.sampled_from(["cell_type", "source", "metadata", "id", "outputs", "a
 @pytest.fixture(scope="module")
 def given_out(new_course):
     course = new_course()
-    return Template(Assignment(course, NAME)), Work(course).text()
+    assignment = Assignment(course, NAME)
+    return Outline(assignment, *assignment.notebooks), Work(course).text()
 
 
-def repaired(template, cells):
-    result = rebuild(template, read_cells(FILE, json.dumps({"cells": cells}).encode()))
+def repaired(outline, cells):
+    result = rebuild(outline, read_notebook(FILE, json.dumps({"cells": cells}).encode()))
     nbformat.validate(result.notebook)
-    assert sorted(filter(None, map(grade_id, result.notebook.cells))) == sorted(template.marked)
+    assert sorted(filter(None, map(grade_id, result.notebook.cells))) == sorted(outline.marked)
     for each in result.notebook.cells:
         if grade_id(each).startswith("check_"):
-            assert each.source == template.marked[grade_id(each)].source
+            assert each.source == outline.marked[grade_id(each)].source
     return result
 
 
 @given(data=st.data(), keep_metadata=st.booleans())
 def test_shuffling_copying_and_deleting_cells_loses_no_answer(given_out, data, keep_metadata):
-    template, text = given_out
+    outline, text = given_out
     cells = data.draw(st.lists(st.sampled_from(json.loads(text)["cells"]), max_size=25))
     if not keep_metadata:
         cells = [cell(each["source"], each["cell_type"]) for each in cells]
-    result = repaired(template, cells)
+    result = repaired(outline, cells)
     everything = "\n".join(each.source for each in result.notebook.cells)
     for each in cells:
         assert each["source"] in everything
@@ -52,17 +54,17 @@ def test_shuffling_copying_and_deleting_cells_loses_no_answer(given_out, data, k
 
 @given(damage=st.lists(st.tuples(st.integers(0, 15), FIELDS, JSON), max_size=6))
 def test_any_value_in_any_field_is_survived(given_out, damage):
-    template, text = given_out
+    outline, text = given_out
     cells = json.loads(text)["cells"]
     for position, field, value in damage:
         cells[position][field] = value
-    repaired(template, cells)
+    repaired(outline, cells)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_encodings_and_line_endings_change_nothing(encoding):
     text = json.dumps({"cells": [cell(["é = 1\r\n", "b = 2"])]}, ensure_ascii=False, indent=1)
-    (only,) = read_cells(FILE, text.replace("\n", "\r\n").encode(encoding)).cells
+    (only,) = read_notebook(FILE, text.replace("\n", "\r\n").encode(encoding)).cells
     assert only.text == "é = 1\nb = 2"
 
 
@@ -74,16 +76,10 @@ def test_encodings_and_line_endings_change_nothing(encoding):
         (b'{"a":' * 100_000, "damaged"),
         (json.dumps({"cells": [{}] * 1001}).encode(), "1,000 cells"),
         (json.dumps({"cells": [cell("#" * 1_000_001)]}).encode(), "1 MB"),
+        (json.dumps({"cells": [cell("a\n" * 5001)]}).encode(), "5,000 top-level statements"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_cannot_be_read_says_why(data, words):
     with pytest.raises(Unreadable, match=words):
-        read_cells(FILE, data)
-
-
-def test_code_is_read_past_magics_and_syntax_errors():
-    assert bound_names("%%time\n!ls\nimport a.b, c as d\ndef f(x):\n    y = 1") == {"a", "d", "f"}
-    assert bound_names("what (\ndef f(x):\n    return [\n1,\n]\n") <= {"f"}
-    assert bound_names("(" * 5000) == set()
-    assert definitions_only("import a\nn = 3\nx = slow()\nwhile 1: pass") == "import a\nn = 3"
+        read_notebook(FILE, data)

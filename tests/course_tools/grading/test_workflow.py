@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import platform
 import re
 import signal
 import socket
@@ -13,44 +14,39 @@ import urllib.request
 import zipfile
 from contextlib import suppress
 
+import pandas
 import psutil
 import pytest
-from nbgrader.preprocessors import NbGraderPreprocessor
 
-from course_tools import nbgrader_settings
+from course_tools import storage
+from course_tools.course.handout import write_handout
 from course_tools.errors import CourseError
-from course_tools.exercises.notebooks import is_check
-from course_tools.grading import run, storage
-from course_tools.grading.export.grades import collect
-from course_tools.grading.handout import write_handout
-from course_tools.grading.record import Ledger
-from tests.course_tools.grading.classroom import (
+from course_tools.grading.findings import Result
+from course_tools.results.grades import grade_class
+from tests.course_tools.classroom import (
     FILE,
     NAME,
     WRONG_PPV,
     Work,
     command,
     configure,
+    exported,
     feedback,
     grade,
     hand_in,
     mark,
     marks,
     nbgrader,
+    nbgraders_gradebook,
 )
 
 
 def regraded(course, pool):
-    return run.grade(course, NAME, pool, jobs=2).graded
-
-
-def exported(course):
-    (everyone,) = collect(course).values()
-    return {one.student.id: one for one in everyone}
+    return grade_class(course, NAME, pool, jobs=2).graded
 
 
 def in_gradebook(course):
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         notebooks = gradebook.notebook_submissions(NAME, NAME)
         return (
             {(n.student.id, g.name): g.to_dict() | {"id": 0} for n in notebooks for g in n.grades},
@@ -152,7 +148,7 @@ def test_only_changes_are_graded_again_and_manual_marks_survive(course, pool):
 
     hand_in(course, "a", Work(course).put("advice", "Another answer."))
     rewritten = grade(course, pool)["a"]
-    assert (rewritten.score, marks(rewritten)[-1]) == (None, 2)
+    assert (rewritten.score, marks(rewritten)[-1]) == (None, None)
     assert "changed since it was marked" in rewritten.note
     with (course.root / "source" / NAME / "checks.py").open("a") as checks:
         checks.write("# Corrected.\n")
@@ -164,7 +160,7 @@ def test_only_changes_are_graded_again_and_manual_marks_survive(course, pool):
 
 def test_unreadable_work_is_settled_by_marking_every_task(course, pool):
     hand_in(course, "a", {"work.pdf": b"%PDF"})
-    items = [line.item for line in grade(course, pool)["a"].lines]
+    items = [line.item for line in grade(course, pool)["a"].tasks]
     for item in items:
         assert exported(course)["a"].score is None
         mark(course, "a", item.id, 1)
@@ -173,7 +169,7 @@ def test_unreadable_work_is_settled_by_marking_every_task(course, pool):
 
 def test_lateness_follows_the_courses_own_policy(course, pool):
     configure(course, "c.LateSubmissionPlugin.penalty_method = 'zero'")
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         gradebook.update_or_create_assignment(NAME, duedate="2030-01-01 12:00:00 UTC")
     work = Work(course)
     work.put("advice", work.starter["advice"])
@@ -181,34 +177,9 @@ def test_lateness_follows_the_courses_own_policy(course, pool):
     late = grade(course, pool)["a"]
     assert (late.score, late.note) == (0, "Late, with a penalty of 8.")
     assert (course.root / "feedback/a" / NAME / "timestamp.txt").is_file()
-    with course.gradebook() as gradebook:
+    with nbgraders_gradebook(course) as gradebook:
         gradebook.grant_extension(NAME, "a", days=2)
     assert grade(course, pool)["a"].score == 8
-
-
-def test_preprocessors_may_rewrite_checks_for_the_owner(course, pool, monkeypatch):
-    record = (
-        "display('', metadata={'beyond_accuracy': {'passed': False, 'attention': 'Not theirs'}})"
-    )
-    added = {"a": record, "b": "if False: check('ppv', calculate_ppv)"}
-
-    class ForOwner(NbGraderPreprocessor):
-        def preprocess_cell(self, cell, resources, index):
-            assert resources["nbgrader"]["assignment"] == NAME
-            if is_check(cell) and "ppv" in cell.source:
-                cell.source += "\n" + added[resources["nbgrader"]["student"]]
-            return cell, resources
-
-    monkeypatch.setattr(nbgrader_settings, "owner_preprocessors", lambda: [ForOwner])
-    assert course.config().Autograde.sanitize_preprocessors[-1] is ForOwner
-    for student in "abc":
-        hand_in(course, student, Work(course))
-    found = grade(course, pool)
-    assert found["a"].problems == ["check_ppv: Not theirs"]
-    assert "no sign that it ran" in found["b"].note
-    assert "could not be prepared" in found["c"].note
-    added["b"] = ""
-    assert regraded(course, pool) == ["b"]
 
 
 def test_a_failure_while_recording_leaves_no_stale_score(course, pool, monkeypatch):
@@ -216,14 +187,15 @@ def test_a_failure_while_recording_leaves_no_stale_score(course, pool, monkeypat
     grade(course, pool)
     hand_in(course, "a", Work(course))
     with monkeypatch.context() as patch:
-        patch.setattr(Ledger, "save", lambda *_: sys.exit())
+        patch.setattr(storage, "write_files", lambda *_: sys.exit())
         with pytest.raises(SystemExit):
             grade(course, pool)
     assert "did not finish" in exported(course)["a"].note
     assert marks(grade(course, pool)["a"]) == [2, 2, 2, 2, None]
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.linux
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_killed_run_leaves_nothing_behind_and_the_next_goes_on(course, pool, tmp_path, how):
     hand_in(course, "a", Work(course))
     hand_in(
@@ -243,7 +215,7 @@ def test_a_killed_run_leaves_nothing_behind_and_the_next_goes_on(course, pool, t
             grade(course, pool)
         family = grader.children(recursive=True)
     finally:
-        grader.send_signal(how)
+        grader.send_signal(signal.Signals[how])
         _, errors = grader.communicate()
     assert len(family) == 2 and b"Traceback" not in errors
     wait_for(lambda: not any(tmp_path.iterdir()))
@@ -253,9 +225,7 @@ def test_a_killed_run_leaves_nothing_behind_and_the_next_goes_on(course, pool, t
 
 
 def exported_first(course):
-    return (storage.read_json(course.root / "autograded/a" / NAME / "grading.json") or {}).get(
-        "fingerprint"
-    )
+    return (Result.load(course.root / "autograded/a" / NAME) or Result()).fingerprint
 
 
 def is_running(process):
@@ -272,8 +242,10 @@ def test_a_later_releases_files_are_refused(course, pool):
 
 
 def test_the_handout_is_the_release_with_the_library(course):
-    with zipfile.ZipFile(write_handout(course, NAME)) as handout:
+    with zipfile.ZipFile(write_handout(course, NAME)[0]) as handout:
         notebook = handout.read(f"{NAME}/{FILE}")
+        read_me = handout.read(f"{NAME}/README.txt").decode()
         assert {f"{NAME}/checks.py", f"{NAME}/exercises_lib/__init__.py"} < {*handout.namelist()}
     assert notebook == (course.root / "release" / NAME / FILE).read_bytes()
     assert not re.search(rb"seed=|true_positives", notebook)
+    assert f"pandas=={pandas.__version__}" in read_me and platform.python_version() in read_me

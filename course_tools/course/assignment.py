@@ -1,0 +1,237 @@
+"""One assignment of a course: its notebooks, the cells that carry points, and its checks."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from exercises_lib.checking import Exercise
+from exercises_lib.checking.grader import POOL
+
+from ..errors import CourseError
+from ..exercises.code import checks_in
+from ..exercises.notebooks import grade_id, is_answer, is_check, starter_text
+from ..exercises.sections import describe_section
+from ..exercises.source import ExerciseSource
+from .cohorts import Cohorts
+from .folder import Course, names_at, step_folder
+from .gradebook import Gradebook, cell_key, open_gradebook
+
+# In a folder of `superseded/`: the digest of the checks that it holds.
+REPLACED_CHECKS = "checks-digest.txt"
+
+_HIDDEN = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.M | re.DOTALL)
+_HEADING = re.compile(r"^#+ +(.+?)(?: +\([^()]*\bpoints?\b[^()]*\))? *$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A cell that carries points. `answers` are the cells in which the student earns them.
+
+    `id` is unique in the assignment; `cell` and `answers` are grade ids within `notebook`. An
+    automatic item with no `task` is one of nbgrader's own test cells.
+    """
+
+    id: str
+    notebook: str
+    cell: str
+    title: str
+    points: float
+    automatic: bool
+    answers: tuple[str, ...]
+    task: str
+
+
+@dataclass(frozen=True)
+class MasterNotebook:
+    """The instructor's version of a notebook. `starters` are its cells as students get them."""
+
+    name: str
+    content: NotebookNode
+    starters: Mapping[str, str]
+
+    @property
+    def filename(self) -> str:
+        return f"{self.name}.ipynb"
+
+
+def digest(*parts: object) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else json.dumps(part, sort_keys=True).encode()
+        hashed.update(b"%d:%b" % (len(data), data))
+    return hashed.hexdigest()[:32]
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    paths = {path.relative_to(folder): path for path in sorted(folder.rglob("*"))}
+    return {
+        name.as_posix(): path.read_bytes()
+        for name, path in paths.items()
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+
+
+def _read(path: Path) -> NotebookNode:
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} is damaged. Restore it from a backup.") from error
+
+
+def _built(path: Path) -> MasterNotebook:
+    content = _read(path)
+    starters = {grade_id(c): _HIDDEN.sub("", starter_text(c)).strip() for c in content.cells}
+    return MasterNotebook(path.stem, content, starters)
+
+
+class Assignment:
+    """One with no `exercise` was made with stock nbgrader."""
+
+    def __init__(self, course: Course, name: str) -> None:
+        if name not in (known := course.assignments()):
+            raise CourseError(
+                f"This course has no assignment {name!r}. It has: {', '.join(known)}."
+            )
+        self.course, self.name, self.directory = course, name, course.directory()
+        self.exercise = course.exercise(name)
+
+    def folder(self, step: str, student: str = ".") -> Path:
+        return step_folder(self.directory, step, self.name, student)
+
+    def submitters(self) -> list[str]:
+        return names_at(self.folder("submitted", "\0"))
+
+    @cached_property
+    def notebooks(self) -> list[MasterNotebook]:
+        if self.exercise:
+            return [_built(self.folder("source") / f"{self.name}.ipynb")]
+        # nbgrader's settings may add cells and tests, so take what it released and recorded.
+        with open_gradebook(self.course) as gradebook:
+            locked = gradebook.locked_cells(self.name)
+        notebooks = []
+        for path in sorted(self.folder("release").glob("*.ipynb")):
+            content = _read(path)
+            starters = {grade_id(cell): cell.source for cell in content.cells}
+            for cell in content.cells:
+                cell.source = locked.get(
+                    cell_key(self.name, path.stem, grade_id(cell)), cell.source
+                )
+            notebooks.append(MasterNotebook(path.stem, content, starters))
+        return notebooks
+
+    @cached_property
+    def superseded(self) -> list[Path]:
+        """The folders of earlier versions, oldest first."""
+        pattern = re.compile(rf"{re.escape(self.name)}-(\d+)")
+        found = {pattern.fullmatch(p.name): p for p in self.course.root.glob("superseded/*")}
+        return [found[match] for match in sorted(filter(None, found), key=lambda m: int(m[1]))]
+
+    @cached_property
+    def earlier_notebooks(self) -> list[MasterNotebook]:
+        paths = (folder / "source" / f"{self.name}.ipynb" for folder in self.superseded)
+        return [_built(path) for path in paths if path.is_file()]
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """What a kernel finds in its folder. Never a notebook: the source holds the solutions."""
+        found = files_in(self.folder("source"))
+        return {name: data for name, data in found.items() if not name.endswith(".ipynb")}
+
+    @cached_property
+    def checks(self) -> Exercise:
+        """The checks as they were last built, with their references."""
+        if self.exercise is None:
+            return Exercise()
+        built = ExerciseSource(self.folder("source"))
+        return (self.exercise if self.exercise.is_private else built).checks
+
+    @cached_property
+    def _hidden(self) -> bytes:
+        path = self.course.root / "exercises" / self.name / "hidden.py"
+        return path.read_bytes() if path.exists() else b""
+
+    @cached_property
+    def cohorts(self) -> Cohorts | None:
+        return Cohorts(self.course, self.name) if POOL in self.files else None
+
+    def _check_code(self, notebooks: Iterable[NotebookNode]) -> dict[str, object]:
+        """The locked code. A check counts by its task, since graders rewrite its hidden part."""
+        return {
+            grade_id(c): checks_in(c.source) or c.source if self.exercise else c.source
+            for notebook in notebooks
+            for c in notebook.cells
+            if grade_id(c) and c.cell_type == "code" and not is_answer(c)
+        }
+
+    @cached_property
+    def _check_files(self) -> dict[str, bytes]:
+        """The pool of cohorts only ever grows, which changes nobody's answers."""
+        return {name: data for name, data in self.files.items() if name != POOL}
+
+    @cached_property
+    def checks_digest(self) -> str:
+        """Of all that decides right and wrong, which the prose and the points do not."""
+        code = self._check_code(master.content for master in self.notebooks)
+        return digest(code, self._hidden, *chain(*self._check_files.items()))
+
+    def graded_with_present_checks(
+        self, notebooks: Iterable[NotebookNode], files: dict[str, bytes]
+    ) -> bool:
+        present = self._check_code(master.content for master in self.notebooks)
+        used = self._check_code(notebooks)
+        same_code = all(present.get(key, code) == code for key, code in used.items())
+        return same_code and self._check_files.items() <= files.items()
+
+    @cached_property
+    def title(self) -> str:
+        cells = self.notebooks[0].content.cells if self.exercise else []
+        heading = _HEADING.search(next((c.source for c in cells if c.cell_type == "markdown"), ""))
+        return heading[1] if heading else self.name
+
+    @cached_property
+    def items(self) -> list[Item]:
+        items: list[Item] = []
+        for master in self.notebooks:
+            heading, answers, used = "", list[str](), False
+            for cell in master.content.cells:
+                meta, name = cell.metadata.get("nbgrader", {}), grade_id(cell)
+                if is_answer(cell):
+                    answers, used = [name] if used else [*answers, name], False
+                elif cell.cell_type == "markdown" and (headings := _HEADING.findall(cell.source)):
+                    heading = headings[-1].replace("`", "")
+                if meta.get("grade") or meta.get("task"):
+                    automatic, used = is_check(cell) and cell.cell_type == "code", True
+                    task = next(iter(checks_in(cell.source)), "") if self.exercise else ""
+                    id = cell_key(self.name, master.name, name)
+                    title = heading if heading not in ("", self.title) else task or id
+                    if any(item.title == title for item in items):
+                        title = f"{title} ({task or id})"
+                    own = (*answers,) if automatic else (name,) if is_answer(cell) else ()
+                    points = float(meta["points"])
+                    items.append(Item(id, master.name, name, title, points, automatic, own, task))
+        return items
+
+    @property
+    def max_score(self) -> float:
+        return sum(item.points for item in self.items)
+
+    def require_same_points(self, gradebook: Gradebook) -> None:
+        points = {item.id: item.points for item in self.items}
+        if not points or gradebook.points(self.name) != points:
+            raise CourseError(
+                f"The gradebook and source/{self.name} disagree about the tasks or their points. "
+                f"Run: nbgrader generate_assignment {self.name} --force"
+            )
+
+    def section(self, item: Item) -> str:
+        """Where the book teaches this."""
+        task = self.checks.tasks.get(item.task)
+        return describe_section(task.section) if task else ""

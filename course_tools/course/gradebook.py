@@ -1,0 +1,214 @@
+"""The one door to nbgrader's gradebook."""
+
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, fields
+from datetime import datetime
+
+from nbformat import NotebookNode
+from nbgrader import api, utils
+from sqlalchemy.exc import DatabaseError
+
+from ..errors import CourseError
+from .folder import Course
+from .roster import Student
+
+# nbgrader logs a traceback for each database error that it goes on to raise.
+logging.getLogger("tornado.application").addHandler(logging.NullHandler())
+
+
+def cell_key(assignment: str, notebook: str, grade_id: str) -> str:
+    """A cell's name within its assignment, which may have several notebooks."""
+    return grade_id if notebook == assignment else f"{notebook}/{grade_id}"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """nbgrader sets `flagged` when it regrades work that has a manual mark. Marking clears it."""
+
+    auto: float | None = None
+    manual: float | None = None
+    extra: float | None = None
+    flagged: bool = False
+
+
+@dataclass
+class Entry:
+    """One student's submission, as the gradebook has it. Penalties are by notebook."""
+
+    seconds_late: float = 0
+    marks: dict[str, Mark] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    penalties: dict[str, float] = field(default_factory=dict)
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator["Gradebook"]:
+    directory = course.directory()
+    try:
+        with api.Gradebook(directory.db_url, directory.course_id) as book:
+            yield Gradebook(book)
+    except (DatabaseError, api.InvalidEntry) as error:
+        cause = getattr(error, "orig", None) or str(error).splitlines()[0]
+        raise CourseError(
+            f"The gradebook cannot be used: {cause}. Close any program that has it open, check "
+            "that the disk has room, and try again."
+        ) from error
+
+
+class Gradebook:
+    def __init__(self, book: api.Gradebook) -> None:
+        self._book, self._db = book, book.db
+
+    def require_write_access(self) -> None:
+        """Fail now, before any file changes, if another program holds the gradebook."""
+        if self._book.engine.dialect.name == "sqlite":
+            with self._book.engine.connect() as connection:
+                connection.exec_driver_sql("BEGIN EXCLUSIVE")
+
+    def students(self) -> list[Student]:
+        columns = [column.name for column in fields(Student)]
+        return [Student(*(getattr(row, name) for name in columns)) for row in self._book.students]
+
+    def enrol(self, students: Iterable[Student]) -> None:
+        # `add_student` commits each one, and a roster must go in whole or not at all.
+        self._db.add_all(api.Student(**asdict(student)) for student in students)
+        self._db.commit()
+
+    def _notebooks(self, name: str) -> list[api.Notebook]:
+        try:
+            return list(self._book.find_assignment(name).notebooks)
+        except api.MissingEntry:
+            return []
+
+    def points(self, name: str) -> dict[str, float]:
+        return {
+            cell_key(name, notebook.name, cell.name): cell.max_score
+            for notebook in self._notebooks(name)
+            for cell in (*notebook.grade_cells, *notebook.task_cells)
+        }
+
+    def locked_cells(self, name: str) -> dict[str, str]:
+        """The text that nbgrader puts back before it grades, with the hidden tests."""
+        return {
+            cell_key(name, notebook.name, cell.name): cell.source
+            for notebook in self._notebooks(name)
+            for cell in notebook.source_cells
+            if cell.locked
+        }
+
+    def entries(self, name: str) -> dict[str, Entry]:
+        return {s.student_id: _entry(name, s) for s in self._book.assignment_submissions(name)}
+
+    def entry(self, name: str, student: str) -> Entry:
+        try:
+            return _entry(name, self._book.find_submission(name, student))
+        except api.MissingEntry:
+            return Entry()
+
+    def save(
+        self,
+        name: str,
+        student: str,
+        time: datetime | None,
+        *,
+        scores: Mapping[str, float | None],
+        outdated: Collection[str],
+        blank: Collection[str],
+    ) -> None:
+        """Write the automatic marks. Manual ones stay, with a flag if they are `outdated`."""
+        with self._db.no_autoflush:  # Otherwise nbgrader sets off a warning from SQLAlchemy.
+            submission = self._book.update_or_create_submission(name, student)
+        submission.timestamp = time
+        for notebook in submission.notebooks:
+            for grade in notebook.grades:
+                key = cell_key(name, notebook.name, grade.name)
+                grade.auto_score = scores[key]
+                unmarked = grade.manual_score is None and grade.auto_score is None
+                grade.needs_manual_grade = unmarked or key in outdated
+            for comment in notebook.comments:
+                key = cell_key(name, notebook.name, comment.name)
+                comment.auto_comment = "No response." if key in blank else None
+        self._db.commit()
+
+    def set_penalties(self, name: str, student: str, penalties: Mapping[str, float]) -> None:
+        for notebook in self._book.find_submission(name, student).notebooks:
+            notebook.late_submission_penalty = penalties.get(notebook.name)
+        self._db.commit()
+
+    def mark(self, name: str, student: str, cell: str, score: float, comment: str = "") -> None:
+        """Give a manual mark, as the formgrader does."""
+        grade = self._book.find_grade(cell, name, name, student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        if comment:
+            self._book.find_comment(cell, name, name, student).manual_comment = comment
+        self._db.commit()
+
+    def _with_submissions(self, name: str) -> api.Notebook | None:
+        return next((notebook for notebook in self._notebooks(name) if notebook.submissions), None)
+
+    def marks_at_risk(self, name: str, notebook: NotebookNode) -> Iterator[str]:
+        """What would be lost if this notebook replaced the assignment's."""
+        if (stored := self._with_submissions(name)) is None:
+            return
+        cells = _cells_by_id(notebook)
+        for old in stored.grade_cells:
+            marks = [g.manual_score for g in old.grades if g.manual_score is not None]
+            if old.name not in cells or not utils.is_grade(cells[old.name]):
+                if marks or any(grade.extra_credit for grade in old.grades):
+                    yield f"{old.name!r} has manual marks, so keep its grade_id and some points."
+                continue
+            points = cells[old.name].metadata.nbgrader.points
+            if points < min(old.max_score, max(marks, default=0)):
+                yield f"{old.name!r} has a manual mark above {points:g}. Lower that mark first."
+        for old in stored.solution_cells:
+            gone = old.name not in cells or not utils.is_solution(cells[old.name])
+            if gone and any(comment.manual_comment for comment in old.comments):
+                yield f"{old.name!r} has comments, so keep an answer cell with that grade_id."
+
+    def match_cells(self, name: str, notebook: NotebookNode) -> None:
+        """Add and remove cells in one transaction. The API will not, once there are submissions."""
+        if (stored := self._with_submissions(name)) is None:
+            return
+        cells, work = _cells_by_id(notebook), stored.submissions
+        graded = {key for key, cell in cells.items() if utils.is_grade(cell)}
+        answers = {key for key, cell in cells.items() if utils.is_solution(cell)}
+        unwanted = [old for old in stored.source_cells if old.name not in cells]
+        for old in stored.grade_cells:
+            unwanted += [] if old.name in graded else [*old.grades, old]
+        for old in stored.solution_cells:
+            unwanted += [] if old.name in answers else [*old.comments, old]
+        with self._db.no_autoflush:
+            for key in graded - {old.name for old in stored.grade_cells}:
+                points, kind = cells[key].metadata.nbgrader.points, cells[key].cell_type
+                new = api.GradeCell(name=key, notebook=stored, max_score=points, cell_type=kind)
+                self._db.add_all(api.Grade(cell=new, notebook=each) for each in work)
+            for key in answers - {old.name for old in stored.solution_cells}:
+                new = api.SolutionCell(name=key, notebook=stored)
+                self._db.add_all(api.Comment(cell=new, notebook=each) for each in work)
+            for key in set(cells) - {old.name for old in stored.source_cells}:
+                kind = cells[key].cell_type
+                self._db.add(api.SourceCell(name=key, notebook=stored, cell_type=kind))
+        for row in unwanted:
+            self._db.delete(row)
+        self._db.commit()
+
+
+def _entry(name: str, submission: api.SubmittedAssignment) -> Entry:
+    entry = Entry(submission.total_seconds_late if submission.assignment.duedate else 0)
+    for notebook in submission.notebooks:
+        if notebook.late_submission_penalty:
+            entry.penalties[notebook.name] = notebook.late_submission_penalty
+        for grade in notebook.grades:
+            entry.marks[cell_key(name, notebook.name, grade.name)] = Mark(
+                grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
+            )
+        for comment in notebook.comments:
+            if comment.manual_comment:
+                entry.comments[cell_key(name, notebook.name, comment.name)] = comment.manual_comment
+    return entry
+
+
+def _cells_by_id(notebook: NotebookNode) -> dict[str, NotebookNode]:
+    return {c.metadata.nbgrader.grade_id: c for c in notebook.cells if "nbgrader" in c.metadata}

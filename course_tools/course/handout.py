@@ -1,0 +1,39 @@
+"""The zip that an instructor posts, and the private list of a personal exercise's codes."""
+
+from pathlib import Path
+
+from ..errors import CourseError
+from ..exercises.student_copy import grading_versions, write_zip
+from ..tables import write_csv
+from .assignment import Assignment, files_in
+from .cohorts import Cohorts
+from .folder import Course
+from .install import exclusive_use
+from .roster import Student
+
+
+def write_handout(course: Course, name: str) -> tuple[Path, list[str]]:
+    """The zip, and anything else that the instructor must do."""
+    with exclusive_use(course) as gradebook:
+        assignment = Assignment(course, name)
+        if not any(assignment.folder("release").glob("*.ipynb")):
+            raise CourseError(f"{name} has no release. Run: nbgrader generate_assignment {name}")
+        cohorts = assignment.cohorts
+        remarks = _deal_codes(cohorts, gradebook.students()) if cohorts else []
+        target = course.root / "handouts" / f"{name}.zip"
+        write_zip(target, name, files_in(assignment.folder("release")), grading_versions())
+    return target, remarks
+
+
+def _deal_codes(cohorts: Cohorts, students: list[Student]) -> list[str]:
+    handed_out_before = bool(cohorts.cohorts())
+    grew = cohorts.deal(student.id for student in students)
+    path = cohorts.course.root / "cohorts" / f"{cohorts.name}-codes.csv"
+    rows = [(s.id, s.first_name, s.last_name, s.email, cohorts.codes[s.id]) for s in students]
+    write_csv(path, ("student_id", "first_name", "last_name", "email", "code"), sorted(rows))
+    if not students:
+        return ["Nobody has a code yet. Run `course update --roster FILE`, then this again."]
+    remarks = [f"Send each student their own code from {path}. Do not post that file."]
+    if grew and handed_out_before:
+        remarks.append("The spare cohorts ran out, so the newest students need the new zip.")
+    return remarks

@@ -1,1 +1,0 @@
-"""Grades out: as grades.csv, or in an LMS's own sheet."""

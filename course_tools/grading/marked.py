@@ -1,0 +1,121 @@
+"""Which answer each manual mark was given for. nbgrader's gradebook has no place for that.
+
+A mark is made in the formgrader, on the notebook in `autograded/`. Whichever tool replaces that
+notebook flags the mark, and marking again clears the flag. So a mark with no flag is for the
+notebook that is there now; for one with a flag, this record tells.
+"""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader.utils import compute_checksum
+
+from .. import storage
+from ..course.assignment import Assignment, digest
+from ..course.gradebook import Entry
+from ..exercises.code import Statement, checks_in, statements
+from ..exercises.notebooks import grade_id, is_answer
+from .dependencies import Dependencies
+from .findings import Result
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What a marker sees of one task: a digest of the answer, and what it is out of."""
+
+    answer: str
+    points: float
+
+
+@dataclass
+class Marked:
+    """Stored as marked/STUDENT/NAME.json. A mark is a score, and what it was for if known."""
+
+    shown: dict[str, Shown] = field(default_factory=dict)
+    marks: dict[str, tuple[float, Shown | None]] = field(default_factory=dict)
+
+    def save(self, assignment: Assignment, student: str) -> None:
+        storage.save(_path(assignment, student), self)
+
+    def outdated(self, shown: dict[str, Shown]) -> set[str]:
+        return {key for key, (_, given_for) in self.marks.items() if given_for != shown.get(key)}
+
+
+def _path(assignment: Assignment, student: str) -> Path:
+    return assignment.course.root / "marked" / student / f"{assignment.name}.json"
+
+
+def graded_notebooks(assignment: Assignment, student: str) -> dict[str, NotebookNode]:
+    """Those in `autograded/` that can be read, by name."""
+    notebooks = {}
+    for master in assignment.notebooks:
+        try:
+            text = (assignment.folder("autograded", student) / master.filename).read_bytes()
+            notebook = json.loads(text, object_hook=NotebookNode)
+            for cell in notebook.cells:
+                cell.source = "".join(cell.source)
+        except (FileNotFoundError, ValueError, AttributeError):
+            continue
+        notebooks[master.name] = notebook
+    return notebooks
+
+
+def shown_in(
+    assignment: Assignment, notebooks: dict[str, NotebookNode], result: Result | None
+) -> dict[str, Shown]:
+    """An answer in code takes in all of the student's statements that it could depend on."""
+    shown = {}
+    for name, notebook in notebooks.items():
+        cells = {grade_id(cell): cell for cell in notebook.cells}
+        unlocked = [cell for cell in notebook.cells if is_answer(cell) or not grade_id(cell)]
+        dependencies = Dependencies(_code(notebook.cells))
+        for item in assignment.items:
+            if item.notebook != name or item.cell not in cells:
+                continue
+            graded = cells[item.cell]
+            # A task cell has no answer cell of its own: any of the work may be its answer.
+            answers = [cells[key] for key in item.answers if key in cells] or unlocked
+            used = [name for statement in _code([graded, *answers]) for name in statement.uses]
+            needed = dependencies.of(checks_in(graded.source).values() if item.task else used)
+            parts: list[object] = [(c.source.strip(), c.get("attachments") or {}) for c in answers]
+            parts += [statement.text for statement in _code(unlocked) if statement in needed]
+            if result and all(map(_is_untouched, answers)):
+                # So a mark is for something else that was handed in, such as a PDF.
+                parts.append(result.submission)
+            shown[item.id] = Shown(digest(parts), float(graded.metadata.nbgrader.get("points", 0)))
+    return shown
+
+
+def _code(cells: list[NotebookNode]) -> list[Statement]:
+    return [each for cell in cells if cell.cell_type == "code" for each in statements(cell.source)]
+
+
+def _is_untouched(cell: NotebookNode) -> bool:
+    return is_answer(cell) and cell.metadata.nbgrader.get("checksum") == compute_checksum(cell)
+
+
+def observe(
+    assignment: Assignment,
+    student: str,
+    entry: Entry,
+    result: Result | None,
+    notebooks: dict[str, NotebookNode],
+) -> Marked:
+    """Bring the record up to date with the gradebook and the graded `notebooks`, and store it."""
+    now = shown_in(assignment, notebooks, result)
+    advice = "Delete it, and enter that student's manual marks again."
+    earlier = storage.load(Marked, _path(assignment, student), advice)
+    if earlier is None:
+        # Without a result, nbgrader graded last, and what it replaced is unknown.
+        earlier = Marked({k: now[k] for k in now if result and k not in result.outdated})
+    record = Marked(earlier.shown | now)
+    for key, mark in entry.marks.items():
+        if mark.manual is not None:
+            score, given_for = earlier.marks.get(key, (None, None))
+            if not mark.flagged or score != mark.manual:
+                given_for = (earlier if mark.flagged else record).shown.get(key)
+            record.marks[key] = mark.manual, given_for
+    record.save(assignment, student)
+    return record

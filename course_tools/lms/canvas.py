@@ -1,0 +1,76 @@
+"""Canvas: "Download submissions", and the gradebook's export, which is also its roster."""
+
+import re
+from collections.abc import Sequence
+
+from ..course.roster import Student, split_name, squash
+from ..tables import Table
+from . import plain
+from .interface import Label, Sheet
+
+_SIS_IDS = ("SIS User ID", "SIS Login ID")
+HEADINGS = _SIS_IDS
+
+_FILE = re.compile(
+    r"(?P<name>[^\W\d][^\W]*?)??(?P<late>(?:^|_)LATE)?_?(?<![^_])"
+    r"(?:anon_(?P<anonymous>[A-Za-z0-9]+)|(?<=_)(?P<user>\d+))"
+    r"_(?:(?P<upload>\d{1,18})_(?P<rest>.+)|(?:text|link)\.html)"
+)
+_NOT_STUDENTS = {"points possible", "student, test", "test student"}
+_ASSIGNMENT_NUMBER = re.compile(r"\(\d+\)$")
+_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)$")
+
+
+def label(part: str, below: Sequence[str]) -> Label | None:
+    found = _FILE.fullmatch(part) if "." in part else None
+    if found is None:
+        return None
+    name, user = found["name"] or "", found["user"] or f"anon-{found['anonymous']}"
+    return Label(
+        "/".join([found["rest"] or "", *below]),
+        Student(user[:80], last_name=name or None, lms_user_id=user),
+        name,
+        user,
+        upload=int(found["upload"] or 0),
+        late=bool(found["late"]),
+    )
+
+
+def _has_users(table: Table) -> bool:
+    return table.find("student") is not None and table.find("id") is not None
+
+
+def roster(table: Table) -> dict[int, Student] | None:
+    """The id is the SIS User ID, else the SIS Login ID, else Canvas's own."""
+    if not _has_users(table) or table.find(*_SIS_IDS, "section") is None:
+        return None
+    students: dict[int, Student] = {}
+    columns = [plain.cells(table, name) for name in ("student", *_SIS_IDS, "id")]
+    emails, sections = plain.emails(table), plain.cells(table, "section")
+    for row, (name, sis_id, login, user) in enumerate(zip(*columns, strict=True)):
+        id = sis_id or login or user
+        # Above the students are rows for points and posting policy, in the course's language.
+        if not (students or id or sections[row]):
+            continue
+        if name.casefold() in _NOT_STUDENTS and not sis_id:
+            continue
+        email = emails[row] or (login if "@" in login else None)
+        students[row] = Student(id, *split_name(name), email, user or None)
+    return students
+
+
+def sheet(table: Table) -> Sheet | None:
+    """Instructors delete columns and rows, so any one sign of Canvas will do."""
+    points = next((row for row in table.rows if "pointspossible" in map(squash, row)), ())
+    headings = {
+        at: _ASSIGNMENT_NUMBER.sub("", heading)
+        for at, heading in enumerate(table.header)
+        if not _TOTAL.search(heading)
+    }
+    decorated = tuple(headings.values()) != table.header
+    if not (points or decorated or _has_users(table) or table.find(*_SIS_IDS) is not None):
+        return None
+    maxima = {at: [cell] for at, cell in enumerate(points)}
+    users = table.column("id") if _has_users(table) else ()
+    ids = (*_SIS_IDS, *plain.SHEET_IDS)
+    return Sheet(table, headings, ids, maxima=maxima, users=users, system="Canvas")

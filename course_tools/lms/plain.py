@@ -1,0 +1,89 @@
+"""Class lists and grade sheets that people make themselves. The systems' modules build on it."""
+
+import re
+import unicodedata
+
+from ..course.roster import Student, id_from_name, split_name
+from ..errors import CourseError
+from ..tables import Table
+from .interface import Sheet
+
+# Each list is in order of preference. Case, spacing and underscores do not matter.
+IDS = (
+    *("student id", "studentid", "student number", "student no", "student no.", "student #"),
+    *("id number", "idnumber", "id", "sid", "matriculation number", "candidate number"),
+    *("student id number", "id no", "id no.", "registration number", "roll number", "roll no"),
+    *("username", "user name", "user id", "userid", "login", "login id", "netid"),
+)
+SHEET_IDS = ("student id", "student number", "id number", "id", "username", "user id", "login")
+_NAMES = ("full name", "fullname", "name", "student name", "student")
+_FIRST = ("first name", "firstname", "first", "given name", "given names", "forename", "forenames")
+_LAST = ("last name", "lastname", "last", "surname", "family name")
+_EMAIL = ("email", "e-mail", "email address", "e-mail address", "mail")
+HEADINGS = (*IDS, *_NAMES, *_FIRST, *_LAST, *_EMAIL, "lms_user_id")
+
+
+def roster(table: Table) -> dict[int, Student]:
+    return students(table, cells(table, *IDS), cells(table, *_NAMES))
+
+
+def sheet(table: Table) -> Sheet:
+    return Sheet(table, dict(enumerate(table.header)), SHEET_IDS)
+
+
+def students(table: Table, ids: list[str], names: list[str]) -> dict[int, Student]:
+    """The students, by row. With no ids, they come from the email addresses, or else the names."""
+    first, last = cells(table, *_FIRST), cells(table, *_LAST)
+    addresses, lms_ids = emails(table), cells(table, "lms_user_id")
+    if not any(ids):
+        whole = names if any(names) else list(map(" ".join, zip(first, last, strict=True)))
+        ids = _made_ids(table, whole, addresses)
+    found: dict[int, Student] = {}
+    for row, id in enumerate(ids):
+        given, family = first[row] or None, last[row] or None
+        if names[row] and names[row] != id and not (given and family):
+            # Beside a surname column, "Name" means the first name.
+            given, family = (names[row], family) if family else split_name(names[row])
+        found[row] = Student(id, given, family, addresses[row] or None, lms_ids[row] or None)
+    return found
+
+
+def _made_ids(table: Table, names: list[str], addresses: list[str]) -> list[str]:
+    if any(addresses):
+        short = [address.partition("@")[0] for address in addresses]
+        if len({id.casefold() for id in short}) < len(short):
+            short = addresses
+        return [re.sub(r"['’+]", "", id) for id in short]
+    if table.rows and not "".join(names).strip():
+        raise CourseError(
+            f"{table.path.name} has no column of student ids or names. Head one 'id', in a row "
+            f"above the students. Its columns are: {table.listing()}."
+        )
+    return list(map(id_from_name, names))
+
+
+def has_names(table: Table) -> bool:
+    return any(cells(table, *_FIRST, *_LAST, *_NAMES))
+
+
+def cells(table: Table, *headings: str) -> list[str]:
+    """The first of these columns that holds anything, or else blanks."""
+    for heading in headings:
+        if table.find(heading) is not None and any(column := table.column(heading)):
+            return list(map(tidy, column))
+    return [""] * len(table.rows)
+
+
+def tidy(cell: str) -> str:
+    """One line of text. An id that has passed through a column of decimals loses its ".0"."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", " ".join(unicodedata.normalize("NFC", cell).split()))
+
+
+def emails(table: Table) -> list[str]:
+    """Headings may be in any language, so addresses are also known by their look."""
+    if any(addresses := cells(table, *_EMAIL)):
+        return addresses
+    for column in zip(*table.rows, strict=True):
+        if all(re.fullmatch(r"[^@\s]+@[^@\s]+\.\w+", cell) for cell in column):
+            return list(column)
+    return addresses

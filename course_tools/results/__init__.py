@@ -1,0 +1,1 @@
+"""What becomes of the marks: statuses, feedback, insights and export."""

@@ -1,0 +1,64 @@
+"""Whether what is in `autograded/` is still of the work handed in, and of the present checks."""
+
+import json
+
+from nbformat import NotebookNode
+
+from ..course.assignment import REPLACED_CHECKS, Assignment, files_in
+from ..exercises.notebooks import grade_id, is_answer
+from ..grading.findings import Cause, Result
+from ..grading.submission import checks_digest, folder_digest
+
+Notebooks = dict[str, NotebookNode]
+
+
+def of_submission(
+    assignment: Assignment, student: str, result: Result | None, graded: Notebooks
+) -> Cause | None:
+    """None if the work that was graded is the work in `submitted/`."""
+    folder = assignment.folder("submitted", student)
+    if not folder.is_dir():
+        return Cause.WITHDRAWN
+    if result and not result.fingerprint:
+        return Cause.UNFINISHED
+    if len(graded) < len(assignment.notebooks):
+        return Cause.NOT_GRADED
+    if result:
+        return None if result.submission == folder_digest(folder) else Cause.NOT_GRADED
+    # Stock nbgrader keeps no digest, but it leaves the student's own cells as they were.
+    try:
+        for name, notebook in graded.items():
+            handed_in = json.loads(
+                (folder / f"{name}.ipynb").read_bytes(), object_hook=NotebookNode
+            )
+            if _own_cells(handed_in) != _own_cells(notebook):
+                return Cause.NOT_GRADED
+    except (OSError, ValueError, TypeError, AttributeError):
+        return Cause.NOT_GRADED
+    times = [(f / "timestamp.txt") for f in (folder, assignment.folder("autograded", student))]
+    return (
+        None
+        if len({path.is_file() and path.read_bytes() for path in times}) == 1
+        else Cause.NOT_GRADED
+    )
+
+
+def _own_cells(notebook: NotebookNode) -> list[str]:
+    return [
+        "".join(cell.source) for cell in notebook.cells if is_answer(cell) or not grade_id(cell)
+    ]
+
+
+def same_checks(
+    assignment: Assignment, student: str, result: Result | None, graded: Notebooks
+) -> bool:
+    if result is None:
+        # Stock nbgrader copies the assignment's files and locked cells to where it grades.
+        files = files_in(assignment.folder("autograded", student))
+        return assignment.graded_with_present_checks(graded.values(), files)
+    if result.checks:
+        return result.checks == checks_digest(assignment, student)
+    # Format 1 has no digest. It is older than every update that left one of what it replaced.
+    digests = (folder / REPLACED_CHECKS for folder in assignment.superseded)
+    first = next((path.read_text("utf-8") for path in digests if path.is_file()), None)
+    return first in (None, assignment.checks_digest)

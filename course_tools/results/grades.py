@@ -1,0 +1,66 @@
+"""Grade a class or collect a course's grades, keeping feedback in step, and write grades.csv."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..course.assignment import Assignment
+from ..course.folder import Course
+from ..course.install import exclusive_use
+from ..errors import CourseError
+from ..grading import run
+from ..grading.intake.receipts import Intake, Unplaced
+from ..sandbox.pool import KernelPool
+from ..tables import write_csv
+from .feedback import write_feedback
+from .statuses import StudentResult, class_results
+
+Grades = dict[Assignment, list[StudentResult]]
+
+_COLUMNS = ("student_id", "assignment", "score", "max_score", "status", "note")
+
+
+@dataclass(frozen=True)
+class GradingReport:
+    """`graded` are the students whose work was run this time."""
+
+    assignment: Assignment
+    everyone: list[StudentResult]
+    unplaced: list[Unplaced]
+    graded: list[str]
+
+
+def grade_class(course: Course, name: str, pool: KernelPool, **options: Any) -> GradingReport:
+    """The options are those of `grading.run.grade`."""
+    with exclusive_use(course) as gradebook:
+        assignment = Assignment(course, name)
+        graded = run.grade(assignment, gradebook, pool, **options)
+        everyone = class_results(assignment, gradebook)
+        write_feedback(assignment, everyone)
+        unplaced = Intake.load(course.root).unplaced[name] if options.get("download") else []
+    return GradingReport(assignment, everyone, unplaced, graded)
+
+
+def collect(course: Course, only: str | None = None) -> Grades:
+    """Every assignment with work handed in."""
+    grades: Grades = {}
+    with exclusive_use(course) as gradebook:
+        for name in [only] if only else course.assignments():
+            assignment = Assignment(course, name)
+            if assignment.submitters() or gradebook.entries(name):
+                grades[assignment] = class_results(assignment, gradebook)
+                write_feedback(assignment, grades[assignment])
+    if not grades:
+        raise CourseError(f"Nothing has been graded yet. Run `course grade {only or 'NAME'}`.")
+    return grades
+
+
+def write_grades(course: Course, grades: Grades) -> Path:
+    rows = [
+        (one.student.id, each.name, one.score, each.max_score, one.status.value, one.note)
+        for each, everyone in grades.items()
+        for one in everyone
+    ]
+    path = course.root / "grades.csv"
+    write_csv(path, _COLUMNS, rows)
+    return path

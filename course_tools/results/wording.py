@@ -1,0 +1,44 @@
+"""The words for each reason why a score is not final."""
+
+from ..grading.findings import Cause, Reason
+
+_GRADE = "Run `course grade`."
+_WORDS = {
+    Cause.FILE: "{}",
+    Cause.COHORT: "{}",
+    Cause.IN_WORDS: "{}",
+    Cause.OTHER_LANGUAGE: "The notebook is in {}, and only Python can be checked here.",
+    Cause.NEW_TASK: "This task was added to the assignment later, and the notebook lacks it.",
+    Cause.LIMIT: "The answer {}.",
+    Cause.ERROR: "The answer meets an error here that its saved output does not show: {}",
+    Cause.FAILED_STATEMENT: "A line that the answer may need fails here: {}",
+    Cause.SAVED_PASS: "The saved output shows a pass, but the answer fails here. {}",
+    Cause.UNDEFINED: "The student's code does not set `{}`. The answer may have another name.",
+    Cause.OVERWRITTEN: "A later cell replaces earlier work on `{}`, which may be the answer.",
+    Cause.RIGHT_AT_END: "`{}` is right at the notebook's end, but not where its check is.",
+    Cause.PRIVATE_REFERENCE: "The answer uses a wrong `{}`, and may be right apart from that.",
+    Cause.GRADER_FAILED: "The grader failed on this notebook: {}",
+    Cause.NOT_GRADED: f"New work has not been graded. {_GRADE}",
+    Cause.UNFINISHED: f"Grading did not finish. {_GRADE}",
+    Cause.WITHDRAWN: "The work that was graded is no longer in submitted/.",
+    Cause.CHECKS_CHANGED: f"The assignment has changed since this was graded. {_GRADE}",
+    Cause.ANSWER_CHANGED: "The answer has changed since it was marked, or may have. Mark it again.",
+    Cause.POINTS_CHANGED: (
+        f"The points have changed since it was marked out of {{}}. {_GRADE} Then mark it again."
+    ),
+    Cause.MARK_OUT_OF_RANGE: "Its mark is not between 0 and {}. Mark it again.",
+}
+
+
+def describe(reason: Reason) -> str:
+    text = _WORDS[reason.cause].format(" ".join(reason.detail.split())[:300]).strip()
+    parts = [text if text.endswith(".") else f"{text}."]
+    if place := reason.place:
+        parts.append(f"See cell {place.cell}, line {place.line}: `{place.code}`.")
+    if reason.versions:
+        theirs = ", ".join(f"{name} {own}" for name, own, _ in reason.versions if own)
+        ours = ", ".join(f"{name} {version}" for name, _, version in reason.versions)
+        parts.append(
+            f"The student had {theirs}; grading has {ours}." if theirs else f"Grading has {ours}."
+        )
+    return " ".join(parts)

@@ -1,0 +1,137 @@
+"""Become one student's kernel: a real ipykernel, within limits."""
+
+import ctypes
+import json
+import os
+import pickle
+import signal
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import psutil
+from ipykernel.ipkernel import IPythonKernel
+from ipykernel.kernelapp import IPKernelApp
+from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.events import EventManager, available_events
+from traitlets import Type
+from traitlets.config import Config
+
+from . import system_calls
+from .isolation import Protection, confine_files
+from .limits import MB, RETURNED_BYTES
+from .scratch import ScratchFolder
+
+
+class _Events(EventManager):
+    """Figures are shown on `post_execute`. It waits for the statement that ends a cell."""
+
+    def trigger(self, event: str, *arguments: Any, **options: Any) -> None:
+        if event == "post_run_cell":
+            super().trigger("post_execute")
+        if event != "post_execute":
+            super().trigger(event, *arguments, **options)
+
+
+class _Shell(ZMQInteractiveShell):
+    """Lines that suit a student's own computer must neither act here nor stop their cell."""
+
+    def skip(self, *_: Any, **__: Any) -> Any:
+        print("Shell commands, installations and exit() are skipped in grading.")
+
+    system = ask_exit = skip
+
+    def getoutput(self, *_: Any, **__: Any) -> list[str]:
+        return self.skip() or []
+
+    def init_events(self) -> None:
+        self.events = _Events(self, available_events)
+
+    def init_magics(self) -> None:
+        super().init_magics()
+        for name in ("pip", "conda", "mamba", "micromamba", "uv"):
+            self.register_magic_function(lambda _: self.skip(), "line", name)
+        for name in ("bash", "sh", "script"):
+            self.register_magic_function(lambda *_: self.skip(), "cell", name)
+        self.register_magic_function(lambda _: None, "line", "matplotlib")
+
+
+class _Kernel(IPythonKernel):
+    shell_class = Type(_Shell)
+    msg_types = [*IPythonKernel.msg_types, "call_request"]
+
+    async def call_request(self, stream: Any, ident: Any, parent: dict[str, Any]) -> None:
+        """The other end of `Session.call`."""
+        try:
+            function, arguments = pickle.loads(parent["buffers"][0])
+            returned = json.dumps(function(*arguments), default=vars)
+            if len(returned) > RETURNED_BYTES:
+                raise ValueError(f"The result is larger than {RETURNED_BYTES // MB} MB.")
+            reply = {"status": "ok", "returned": returned}
+        except BaseException as error:
+            reply = {"status": "error", "ename": type(error).__name__, "evalue": str(error)}
+        assert self.session
+        self.session.send(stream, "call_reply", reply, parent, ident)
+
+
+class _Application(IPKernelApp):
+    kernel_class = Type(_Kernel)
+
+    def init_heartbeat(self) -> None:
+        """The pool watches the process itself."""
+
+
+def run(scratch: ScratchFolder, settings: dict[str, Any]) -> None:
+    os.chdir(scratch.work)
+    for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR"):
+        os.environ[name] = str(scratch.home)
+    tempfile.tempdir = None
+    sys.path.insert(0, str(scratch.work))
+    _limit_resources(settings["memory"], settings["disk"])
+    Protection.available()  # Loads the libraries that confine it, while it can still find them.
+    if settings["files"]:
+        read = [*map(Path, settings["read"]), Path("/proc/self")]
+        confine_files(read=read, browse=map(Path, settings["browse"]), write=scratch.root)
+    application = _Application.instance(config=_config(scratch))
+    application.initialize([])
+    if settings["calls"]:
+        system_calls.confine()
+    Path(application.abs_connection_file).rename(scratch.ready)
+    application.start()
+
+
+def _limit_resources(memory: int, disk: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL, 0, 0, 0)
+        limits = {
+            resource.RLIMIT_AS: psutil.Process().memory_info().vms + memory,
+            resource.RLIMIT_FSIZE: disk,
+            resource.RLIMIT_NOFILE: 256,
+            resource.RLIMIT_CORE: 0,
+        }
+        for kind, value in limits.items():
+            ceiling = resource.getrlimit(kind)[1]
+            value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+            resource.setrlimit(kind, (value, value))
+
+
+def _config(scratch: ScratchFolder) -> Config:
+    config = Config()
+    config.HistoryManager.enabled = False
+    config.IPKernelApp.connection_file = str(scratch.root / "starting.json")
+    config.IPKernelApp.capture_fd_output = False
+    # A socket's path may have about 100 bytes.
+    if os.name == "posix" and len(bytes(scratch.root)) < 90:
+        config.IPKernelApp.transport = "ipc"
+        config.IPKernelApp.ip = str(scratch.root / "socket")
+    # Otherwise each request waits a moment for output that has already been sent.
+    config.Kernel._execute_sleep = 0.0
+    return config
+
+
+if __name__ == "__main__":
+    run(ScratchFolder(Path(sys.argv[1])), json.load(sys.stdin))

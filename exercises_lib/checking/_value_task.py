@@ -1,0 +1,97 @@
+"""A task whose answer is the value of a variable, and how it is judged."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ._task import BLANK, Mistake, Verdict
+from ._values import Parts, WrongForm, describe, read, same
+
+_BLANK = Mistake(BLANK.name, "Not answered yet: the variable is still None.")
+_ROUNDED = Mistake("rounded", "Nearly right. If you rounded, keep at least three decimals.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValueTask:
+    """A variable for the student to set. docs/exercises.md describes each field."""
+
+    name: str
+    variable: str
+    form: Any
+    between: tuple[float, float] = (-np.inf, np.inf)
+    choices: Sequence[str] = ()
+    tolerance: float = 0.001
+    mistakes: Sequence[Mistake] = ()
+    hints: Sequence[str] = ()
+    section: str = ""
+    reference: Callable[[], Any] | None = None
+
+    def judge(self, answer: Any, seed: int | None = None) -> Verdict:
+        """The verdict on a value or, where there is no reference, on its form alone."""
+        verdict = self.judge_form(answer)
+        if not verdict.passed or self.reference is None:
+            return verdict
+        return self.judge_value(answer, self._key, ())
+
+    @cached_property
+    def _key(self) -> dict[str, Any]:
+        assert self.reference
+        wrong = {m.name: m.implementation() for m in self.mistakes if m.implementation}
+        return {"answer": self.reference(), "mistakes": wrong}
+
+    def judge_form(self, answer: Any) -> Verdict:
+        if answer is None:
+            return Verdict(False, _BLANK.explanation, (_BLANK,))
+        try:
+            parts = self._read(answer)
+        except WrongForm as problem:
+            return Verdict(False, str(problem))
+        low, high = self.between
+        for name, value in parts.items():
+            subject = f"`{self.variable}` {name}".strip()
+            if isinstance(value, str):
+                if self.choices and value not in map(_word, self.choices):
+                    return Verdict(False, f"{subject} should be one of {list(self.choices)}.")
+            elif not np.all((low <= value) & (value <= high)):
+                span = f" from {low:g} to {high:g}" if np.isfinite(high - low) else ""
+                return Verdict(False, f"{subject} is {describe(value)}, not a number{span}.")
+        numbers = np.array([v for v in parts.values() if not isinstance(v, str)])
+        short = np.any((numbers == numbers.round(2)) & (numbers != numbers.round()))
+        caution = "Unless a number is exact, give more than two decimals." if short else ""
+        return Verdict(True, "the form is right (the value is checked at grading)", caution=caution)
+
+    def judge_value(self, answer: Any, key: dict[str, Any], earlier: Sequence[str]) -> Verdict:
+        """`earlier` names the mistakes made in earlier tasks, which cost marks only once."""
+        if not self._differences(answer, key["answer"]):
+            return Verdict(True, "correct")
+        after = key.get("after", {})
+        if any(not self._differences(answer, after[name]) for name in earlier if name in after):
+            return Verdict(True, "correct, given your earlier answer")
+        wrong = key.get("mistakes", {})
+        mistakes = tuple(
+            mistake
+            for mistake in self.mistakes
+            if mistake.name in wrong and not self._differences(answer, wrong[mistake.name])
+        )
+        if not mistakes and not self._differences(answer, key["answer"], tolerance=0.005):
+            mistakes = (_ROUNDED,)
+        lines = [f"You gave: {describe(answer)}", f"Expected: {describe(key['answer'])}"]
+        if any(parts := self._differences(answer, key["answer"])):
+            lines.append(f"Differs in: {', '.join(parts)}")
+        lines += [*(mistake.explanation for mistake in mistakes), key.get("why", "")]
+        return Verdict(False, "\n".join(lines).strip(), mistakes)
+
+    def _read(self, answer: Any) -> Parts:
+        parts = read(answer, self.form)
+        return {name: _word(v) if isinstance(v, str) else v for name, v in parts.items()}
+
+    def _differences(self, answer: Any, wanted: Any, tolerance: float = 0) -> list[str]:
+        got, expected = self._read(answer), self._read(wanted)
+        return [k for k in expected if not same(got[k], expected[k], tolerance or self.tolerance)]
+
+
+def _word(text: str) -> str:
+    return "_".join(text.casefold().replace("-", " ").split())

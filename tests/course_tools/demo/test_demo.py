@@ -1,0 +1,46 @@
+import csv
+import io
+import re
+
+import pytest
+from rich.console import Console
+
+from course_tools.book import render
+from course_tools.demo.tour import claim, run_demo
+from course_tools.errors import CourseError
+
+
+def test_the_demo_grades_its_class_even_without_quarto(tmp_path, monkeypatch):
+    def no_quarto(out):
+        raise render.QuartoMissing("Install Quarto.")
+
+    monkeypatch.setattr(render, "render_book", no_quarto)
+    claim(tmp_path)
+    claim(tmp_path / "simulated-class")
+    stale, own = tmp_path / "simulated-class" / "course", tmp_path / "my-notes.txt"
+    stale.write_text("from an earlier demo")
+    own.write_text("mine")
+    screen = io.StringIO()
+    run_demo(tmp_path, Console(file=screen, soft_wrap=True))
+
+    with (stale / "grades.csv").open(encoding="utf-8-sig") as file:
+        scores = [row["score"] or row["status"] for row in csv.DictReader(file)]
+    assert scores[:9] == [str(float(n)) for n in (10, 7, 10, 10, 7, 10, 3, 10, 7)]
+    assert scores[9:] == ["needs_attention", "needs_attention", "missing"]
+    printed, _, pages = screen.getvalue().partition("Open these:\n")
+    assert "Install Quarto." in printed and "simulated students" in printed
+    feedback, insights, grades, sheet = (tmp_path / line[24:] for line in pages.splitlines())
+    assert "<b>7</b> of 10 points" in feedback.read_text("utf-8")
+    # Three of the simulated students leave prevalence out.
+    assert re.search(r"<b>3</b>.*\s.*Prevalence is ignored", insights.read_text("utf-8"))
+    assert grades == stale / "grades.csv"
+    filled = [row[-1] for row in csv.reader(sheet.read_text("utf-8").splitlines())]
+    assert filled[2:] == ["10", "7", "10", "10", "7", "10", "3", "10", "7", "", "", ""]
+    assert own.read_text() == "mine"
+
+
+def test_the_demo_leaves_other_peoples_folders_alone(tmp_path):
+    (tmp_path / "thesis.txt").write_text("mine")
+    with pytest.raises(CourseError, match="did not make"):
+        run_demo(tmp_path, Console())
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]

@@ -1,0 +1,94 @@
+"""Every student here is simulated."""
+
+import pytest
+
+from course_tools.course.roster import Student
+from course_tools.errors import CourseError
+from course_tools.lms import read_roster
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Homework (31)
+,,,,,Manual Posting
+    Points Possible,,,,,10.00
+"Díaz, José",11,007,jd@example.org,A,
+Bo Li,13,,bli,A,
+"Student, Test",12,,5f1c0a,A,
+"""
+JOSE = Student("007", "José", "Díaz", "jd@example.org")
+JOSE_BY_EMAIL = Student("jd", "José", "Díaz", "jd@example.org")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "class.csv").write_text(text, encoding="utf-8")
+        return read_roster(tmp_path / "class.csv")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text, student",
+    [
+        ("id,first_name,last_name,email\n007,José,Díaz,jd@example.org", JOSE),
+        ("Class\n\nSurname;Forename;Student Number;E-mail\nDíaz;José;007;jd@example.org", JOSE),
+        ('Student ID,Name,Email\n007,"Díaz, José",jd@example.org', JOSE),
+        ("id,name,surname,email\n007,José,Díaz,jd@example.org", JOSE),
+        ("First name,Last name,ID number,Email address\nJosé,Díaz,007,jd@example.org", JOSE),
+        ("First name,Last name,ID number,Email address\nJosé,Díaz,,jd@example.org", JOSE_BY_EMAIL),
+        (
+            "Identifier,Full name,Email address,Grade\nParticipant 5,José Díaz,jd@example.org,",
+            JOSE_BY_EMAIL,
+        ),
+        (
+            "Identifiant,Nom complet,Courriel,Statut,Note,Note maximale\n"
+            "Participant5,José Díaz,jd@example.org,Remis,,10",
+            JOSE_BY_EMAIL,
+        ),
+        (
+            "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung\n"
+            "Teilnehmer/in5,José Díaz,jd@example.org,Abgegeben,,10",
+            JOSE_BY_EMAIL,
+        ),
+        ("Student name\nJosé Díaz", Student("jose-diaz", "José", "Díaz")),
+        ("id\n007", Student("007")),
+        ("id,lms_user_id\n7.0,11", Student("7", lms_user_id="11")),
+    ],
+)
+def test_class_lists(read, text, student):
+    assert read(text) == [student]
+
+
+@pytest.mark.parametrize("points", ["Points Possible", "Mögliche Punkte"])
+def test_canvas_gradebook(read, points):
+    assert read(CANVAS.replace("Points Possible", points)) == [
+        Student("007", "José", "Díaz", "jd@example.org", "11"),
+        Student("bli", "Bo", "Li", None, "13"),
+    ]
+
+
+def test_addresses_that_share_a_first_part_stay_whole(read):
+    students = read("email\nli@example.org\nli@example.com")
+    assert [student.id for student in students] == ["li@example.org", "li@example.com"]
+
+
+@pytest.mark.parametrize("id", ["../x", "a/b", "a\\b", ".x", "x.", "-x", "a b", "NUL", "x" * 101])
+def test_ids_that_cannot_name_a_folder(read, id):
+    with pytest.raises(CourseError, match="line 3: the id .* cannot name a folder"):
+        read(f"id,name\nok,A\n{id},B\n")
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("id,name\na,A\n,B\n", "line 3: the student has no id"),
+        (CANVAS + "New Student,,,,,\n", "line 7: the student has no id"),
+        ("id\nAnn\n\nann\n", "line 4: the id 'ann' repeats 'Ann' on line 2"),
+        ("id\n1.23E+11\n", "rounded the id"),
+        ("id,name\n", "lists no students"),
+        ("s001\ns002\n", "no column of student ids"),
+    ],
+)
+def test_faults_are_named(read, text, message):
+    with pytest.raises(CourseError, match=message):
+        read(text)
