@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike
 from . import _style
 from ._metrics import inputs, net_benefit, predictive, ranking
 from ._metrics.calibration import smooth_calibration
+from ._metrics.cautions import collected_warnings
 from ._metrics.estimate import show
-from ._metrics.undefined import collected_warnings
 
 __all__ = [
     "by_group",

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._metrics import inputs
+from .._metrics.cautions import collected_warnings, warn
 from .._metrics.estimate import wilson
-from .._metrics.undefined import collected_warnings, warn
 from .measures import measure_differences, measure_model
 from .readings import sample_warnings
 from .result import Evaluation
 from .rules import LEVEL, MAX_MODELS
 from .subgroups import groups_to_show
-from .wording import plain_warning
+from .wording import NAMES, quoted
 
 
 def evaluate(
@@ -48,7 +48,7 @@ def evaluate(
     with collected_warnings() as general:
         members = None if groups is None else groups_to_show(groups, event)
         differences = measure_differences(event, risks, threshold)
-    warnings = sample_warnings(events, n) + list(map(plain_warning, general))
+    warnings = sample_warnings(events, n) + [each.in_words(NAMES, quoted) for each in general]
     models = []
     for name, values in risks.items():
         with collected_warnings() as notes:
@@ -56,7 +56,7 @@ def evaluate(
                 warn("Every risk is 0 or 1. If these are predicted classes, pass probabilities.")
             models.append(measure_model(name, event, values, threshold, members))
         prefix = f"For “{name}”: " if len(risks) > 1 else ""
-        warnings += [prefix + plain_warning(note) for note in dict.fromkeys(notes)]
+        warnings += [prefix + note.in_words(NAMES, quoted) for note in dict.fromkeys(notes)]
     prevalence = wilson(events, n, LEVEL)
     return Evaluation(
         n, events, prevalence, threshold, warnings, models, differences, members is not None

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from .._metrics import inputs
 from .._metrics.calibration import oe_ratio
+from .._metrics.cautions import collected_warnings, in_group, warn
 from .._metrics.counts import confusion
 from .._metrics.estimate import Estimate, difference
 from .._metrics.groups import RATES, group_members
 from .._metrics.ranking import auroc
-from .._metrics.undefined import collected_warnings, warn
 from .rules import FEWEST_FOR_A_VERDICT, FEWEST_TO_CONCLUDE, LEVEL, MAX_GROUPS, SMALLEST_GROUP
 
 # PPV and the flag rate follow prevalence, so they differ even under a faultless model.
@@ -102,15 +102,13 @@ def measure_groups(
 def _group(
     name: str, event: inputs.Flags, risks: inputs.Floats, threshold: float, level: float
 ) -> Group:
-    with collected_warnings() as notes:
+    with in_group(name):
         table = confusion(event, risks, threshold=threshold)
         measures = {
             "auroc": auroc(event, risks, level=level),
             "oe_ratio": oe_ratio(event, risks, level),
             **{rate: table.interval(rate, level=level) for rate in RATES},
         }
-    for note in notes:
-        warn(f"In group “{name}”: {note}")
     return Group(name, len(event), int(event.sum()), measures)
 
 

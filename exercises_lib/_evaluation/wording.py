@@ -1,7 +1,6 @@
 """How measures are named and numbers are written, in readings and tables alike."""
 
 import math
-import re
 
 from .._metrics.estimate import Estimate
 
@@ -70,7 +69,5 @@ def with_interval(measure: str, estimate: Estimate) -> str:
     return f"{value} ({interval})" if interval else value
 
 
-def plain_warning(message: str) -> str:
-    """A library warning, with a measure's name in place of its name in code."""
-    pattern = rf"(^|: )({'|'.join(NAMES)})(?= is | has )"
-    return re.sub(pattern, lambda match: match[1] + NAMES[match[2]], message)
+def quoted(name: object) -> str:
+    return f"“{name}”"

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .cautions import collected_warnings, issue, ratio, undefined, warn
 from .estimate import UNDEFINED, Estimate, wald
 from .inputs import Flags, Floats, confidence_level, outcomes_and_risks
-from .undefined import collected_warnings, ratio, undefined, warn
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +51,13 @@ def calibration(y: ArrayLike, risk: ArrayLike, *, level: float = 0.95) -> Calibr
     0.921 (0.873 to 0.969)
     """
     event, risks = outcomes_and_risks(y, risk)
-    with collected_warnings() as notes:
+    with collected_warnings() as cautions:
         estimates = calibration_estimates(event, risks, confidence_level(level))
-    for note in notes:
-        warn(note)
+    for caution in cautions:
+        issue(caution)
+    notes = tuple(caution.in_words() for caution in cautions)
     curve, ici = smooth_calibration(event, risks)
-    return Calibration(**estimates, ici=ici, curve=curve, notes=tuple(notes))
+    return Calibration(**estimates, ici=ici, curve=curve, notes=notes)
 
 
 def calibration_estimates(event: Flags, risks: Floats, level: float) -> dict[str, Estimate]:
@@ -80,7 +81,7 @@ def oe_ratio(event: Flags, risks: Floats, level: float) -> Estimate:
     observed = int(event.sum())
     value = ratio("oe_ratio", observed, risks.sum(), "expected events")
     if observed == 0 and value == 0:
-        warn("oe_ratio has no interval: there are no patients with the event.")
+        warn("there are no patients with the event", "oe_ratio", "has no interval")
     if not value > 0:
         return Estimate(value, math.nan, math.nan)
     log = wald(math.log(value), np.sum((event - value * risks) ** 2) / observed**2, level)
@@ -167,6 +168,6 @@ def log_loss(y: ArrayLike, risk: ArrayLike) -> float:
     event, risks = outcomes_and_risks(y, risk)
     given_to_outcome = np.where(event, risks, 1 - risks)
     if impossible := np.sum(given_to_outcome == 0):
-        warn(f"log_loss is infinite: {impossible:,} risk(s) of exactly 0 or 1 were wrong.")
+        warn(f"{impossible:,} risk(s) of exactly 0 or 1 were wrong", "log_loss", "is infinite")
         return math.inf
     return float(-np.mean(np.log(given_to_outcome)))

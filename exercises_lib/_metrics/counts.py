@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .cautions import collected_warnings, ratio
 from .estimate import UNDEFINED, Estimate, show, wilson
 from .inputs import one_number, outcomes_and_scores
-from .undefined import collected_warnings, ratio
 
 
 @dataclass(frozen=True)

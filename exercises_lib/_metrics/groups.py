@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from . import inputs
 from .calibration import calibration_estimates
+from .cautions import in_group
 from .counts import confusion
 from .estimate import Estimate, difference
 from .ranking import auroc
-from .undefined import collected_warnings, warn
 
 RATES = ("sensitivity", "specificity", "ppv", "npv", "flag_rate")
 
@@ -43,14 +43,12 @@ def by_group(
     rows = {}
     for name, members in group_members(groups, event).items():
         outcome, risks = event[members], score[members]
-        with collected_warnings() as notes:
+        with in_group(name):
             table = confusion(outcome, risks, threshold=threshold)
             estimates = {"auroc": auroc(outcome, risks, level=level)}
             estimates |= {rate: table.interval(rate, level=level) for rate in RATES}
             if calibration:
                 estimates |= calibration_estimates(outcome, risks, level)
-        for note in notes:
-            warn(f"In group {name!r}: {note}")
         rows[name] = {"n": len(members), "events": int(outcome.sum()), **_columns(estimates)}
     return _frame(rows)
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .cautions import undefined
 from .inputs import Floats, proportions
-from .undefined import undefined
 
 
 def ppv(sensitivity: ArrayLike, specificity: ArrayLike, prevalence: ArrayLike) -> float | Floats:

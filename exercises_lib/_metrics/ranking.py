@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .cautions import ratio, undefined, warn
 from .counts import count_flagged
 from .estimate import UNDEFINED, Estimate, show, wald
 from .inputs import Flags, Floats, confidence_level, outcomes_and_scores
-from .undefined import ratio, undefined, warn
 
 
 def threshold_table(y: ArrayLike, risk: ArrayLike) -> pd.DataFrame:
@@ -178,6 +178,6 @@ def _patient_placements(event: Flags, score: Floats) -> Floats:
 
 def _delong_variance(wins: Floats, losses: Floats) -> float:
     if min(len(wins), len(losses)) < 2:
-        warn("The AUROC has no interval: it needs two patients with the event and two without.")
+        warn("it needs two patients with the event and two without", "The AUROC", "has no interval")
         return math.nan
     return float(wins.var(ddof=1) / len(wins) + losses.var(ddof=1) / len(losses))

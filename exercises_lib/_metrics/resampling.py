@@ -8,10 +8,10 @@ from typing import SupportsFloat
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .cautions import collected_warnings, warn
 from .estimate import Estimate
 from .inputs import Flags, Floats, confidence_level, outcomes_and_scores
 from .ranking import auroc
-from .undefined import collected_warnings, warn
 
 
 def bootstrap(
