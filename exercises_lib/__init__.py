@@ -10,20 +10,34 @@ from typing import TYPE_CHECKING
 
 from . import datasets
 from ._evaluation.checklist import evaluate
-from ._metrics.calibration import brier, calibration, log_loss
-from ._metrics.counts import confusion
+from ._evaluation.result import Evaluation
+from ._metrics.calibration import Calibration, brier, calibration, log_loss
+from ._metrics.counts import Confusion, confusion
 from ._metrics.estimate import Estimate
 from ._metrics.groups import by_group, fairness_gaps
 from ._metrics.net_benefit import decision_curve
 from ._metrics.predictive import npv, ppv
-from ._metrics.ranking import auroc, average_precision, compare_auroc, threshold_table, youden
+from ._metrics.ranking import (
+    Comparison,
+    Youden,
+    auroc,
+    average_precision,
+    compare_auroc,
+    threshold_table,
+    youden,
+)
 from ._metrics.resampling import bootstrap
 
 if TYPE_CHECKING:
     from . import plots
 
 __all__ = [
+    "Calibration",
+    "Comparison",
+    "Confusion",
     "Estimate",
+    "Evaluation",
+    "Youden",
     "auroc",
     "average_precision",
     "bootstrap",

@@ -14,3 +14,4 @@ SERIES: list[dict[str, Any]] = [
     {"color": ORANGE, "linestyle": (0, (2, 2))},
 ]
 GUIDE: dict[str, Any] = {"color": GREY, "linestyle": ":", "linewidth": 1.2, "zorder": 1}
+TREAT_NONE: dict[str, Any] = {"color": INK, "linestyle": "-", "linewidth": 1}

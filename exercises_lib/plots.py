@@ -130,7 +130,7 @@ def decision_curve(
     ax = _axes(ax, _WIDE)
     if not _curves_on(ax):
         ax.plot(table.threshold, table.treat_all, label="Treat all", **_style.GUIDE)
-        ax.plot(table.threshold, table.treat_none, label="Treat none", color=_style.INK, lw=1)
+        ax.plot(table.threshold, table.treat_none, label="Treat none", **_style.TREAT_NONE)
     _curve(ax, table.threshold, table.model, label)
     # Treating everyone plunges at high thresholds, so the models alone set the lower limit.
     models = np.concatenate([line.get_ydata() for line in _curves_on(ax)])

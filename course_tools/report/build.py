@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from exercises_lib import evaluate
-from exercises_lib._evaluation.result import Evaluation, Source
-from exercises_lib._evaluation.rules import MAX_GROUPS, MAX_MODELS
-from exercises_lib._evaluation.wording import count, percent
+from exercises_lib import Evaluation, evaluate
 
+from .. import storage
 from ..errors import CourseError
 from ..tables import Table, read_table
 from . import columns
@@ -41,8 +39,7 @@ def write_report(request: Request, out: Path) -> Evaluation:
         content = json.dumps(evaluation.to_dict(), indent=2, allow_nan=False) + "\n"
     else:
         content = evaluation.to_html()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(content, encoding="utf-8")
+    storage.write(out, content)
     return evaluation
 
 
@@ -62,25 +59,26 @@ def evaluate_file(request: Request) -> Evaluation:
     warnings = []
     if left_out:
         warnings.append(
-            f"Left out for missing values: {left_out:,} of {count(len(kept), 'row')} "
-            f"({percent(left_out / len(kept))}); {causes}. If those patients differ from the "
+            f"Left out for missing values: {left_out:,} of {_counted(len(kept), 'row')} "
+            f"({_percent(left_out / len(kept))}); {causes}. If those patients differ from the "
             "rest, the results are biased."
         )
     groups = None
     if request.group is not None:
         groups = columns.read_groups(table, request.group)[kept].remove_unused_categories()
-        if len(groups.categories) > MAX_GROUPS:
+        if len(groups.categories) > Evaluation.MAX_GROUPS:
             raise CourseError(
                 f"The group column {request.group!r} has {len(groups.categories):,} different "
-                f"values, and the limit is {MAX_GROUPS}. Make a column of a few bands instead."
+                f"values, and the limit is {Evaluation.MAX_GROUPS}. "
+                "Make a column of a few bands instead."
             )
         if ungrouped := int((groups == columns.NO_GROUP).sum()):
             missing[request.group] = ungrouped
             warnings.append(
-                f"“{request.group}” is missing for {count(ungrouped, 'patient')}. They are kept, "
-                f"as the group {columns.NO_GROUP}."
+                f"“{request.group}” is missing for {_counted(ungrouped, 'patient')}. They are "
+                f"kept, as the group {columns.NO_GROUP}."
             )
-    source = Source(_description(table, request, in_percent, left_out), left_out, missing)
+    description = _description(table, request, in_percent, left_out)
     del table  # Its cells take more memory than the whole evaluation.
     evaluation = evaluate(
         outcome[kept],
@@ -88,7 +86,9 @@ def evaluate_file(request: Request) -> Evaluation:
         threshold=threshold,
         groups=groups,
     )
-    return replace(evaluation, warnings=warnings + evaluation.warnings, _source=source)
+    return evaluation.with_source(
+        description, rows_left_out=left_out, missing=missing, warnings=warnings
+    )
 
 
 def _threshold(request: Request) -> float:
@@ -104,8 +104,10 @@ def _threshold(request: Request) -> float:
 
 
 def _table(request: Request) -> Table:
-    if len(request.risks) > MAX_MODELS:
-        raise CourseError(f"A report compares up to {MAX_MODELS} models. Give --risk less often.")
+    if len(request.risks) > Evaluation.MAX_MODELS:
+        raise CourseError(
+            f"A report compares up to {Evaluation.MAX_MODELS} models. Give --risk less often."
+        )
     names = [request.outcome, *request.risks, *([] if request.group is None else [request.group])]
     table = read_table(request.file, expect=names, sheet=request.sheet)
     positions = [table.index(name) for name in names]
@@ -139,8 +141,18 @@ def _description(table: Table, request: Request, in_percent: Sequence[str], left
     )
     event = "1, yes or true" if request.event is None else f"“{request.event}”"
     return (
-        f"{table.path.name}{sheet} has {count(len(table.rows), 'row')}, with "
+        f"{table.path.name}{sheet} has {_counted(len(table.rows), 'row')}, with "
         f"{f'{left_out:,}' if left_out else 'none'} left out for missing values. The event is "
         f"{event} in the column “{request.outcome}”. Risks are from {risks}."
         + (f" Groups are from “{request.group}”." if request.group else "")
     )
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _percent(share: float) -> str:
+    """With enough decimal places that a few rows never read as none, nor most of them as all."""
+    places = next((n for n in range(1, 6) if 0 < round(100 * share, n) < 100), 6)
+    return f"{100 * share:.{places}f}%"

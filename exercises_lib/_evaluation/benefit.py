@@ -8,7 +8,7 @@ import numpy as np
 from .._metrics.counts import Confusion, count_flagged
 from .._metrics.estimate import Estimate, wilson
 from .._metrics.inputs import Flags, Floats
-from .rules import LEVEL
+from .limits import LEVEL
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import pandas as pd
 from .._metrics.estimate import Estimate, wilson
 from .._metrics.inputs import Flags, Floats
 from .._metrics.ranking import threshold_table
-from .rules import LEVEL, SMALLEST_BAND
+from .limits import LEVEL, SMALLEST_BAND
 
 _ROUND_LIMITS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 

@@ -1,7 +1,10 @@
 """The page's figures, as SVG. Users' text stays out of them: the keys are part of the page."""
 
+import base64
 import io
+import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context, style
@@ -9,7 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from .._style import GREY, GUIDE, INK, RULE, SERIES
+from .._metrics.estimate import Estimate
+from .._style import GREY, GUIDE, INK, RULE, SERIES, TREAT_NONE
 from .curves import round_limit
 from .measures import Model
 
@@ -29,7 +33,7 @@ _SETTINGS = {
 }
 
 
-def svg(draw: Callable[[Axes, Sequence[Model]], None], models: Sequence[Model]) -> bytes:
+def data_url(draw: Callable[[Axes, Sequence[Model]], None], models: Sequence[Model]) -> str:
     # A bare Figure leaves the user's own figures alone. The fixed salt and the empty metadata
     # make the same evaluation give the same bytes.
     with style.context(["default", _SETTINGS]), rc_context({"svg.hashsalt": "evaluation"}):
@@ -43,7 +47,23 @@ def svg(draw: Callable[[Axes, Sequence[Model]], None], models: Sequence[Model]) 
         figure.savefig(
             file, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
         )
-    return file.getvalue()
+    return "data:image/svg+xml;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def dash_array(line: dict[str, Any], width: float) -> str:
+    """A matplotlib line style as SVG writes it, for a figure's key."""
+    pattern = line["linestyle"]
+    dashes = {"-": (), ":": (1, 1.65)}[pattern] if isinstance(pattern, str) else pattern[1]
+    return " ".join(f"{width * dash:g}" for dash in dashes) or "none"
+
+
+def forest_scale(estimates: Sequence[Estimate]) -> Callable[[float], str]:
+    """Where a value lies across a panel that is wide enough for all these intervals."""
+    ends = [x for each in estimates for x in (each.low, each.value, each.high)]
+    ends = [x for x in ends if math.isfinite(x)] or [0]
+    # A least width stops gaps of no importance from filling the panel.
+    middle, width = (min(ends) + max(ends)) / 2, max(max(ends) - min(ends), 0.2)
+    return lambda x: f"{50 + 88 * (x - middle) / width:.1f}%"
 
 
 def roc(ax: Axes, models: Sequence[Model]) -> None:
@@ -76,7 +96,7 @@ def decision_curve(ax: Axes, models: Sequence[Model]) -> None:
     thresholds = [point.threshold for point in models[0].decision_curve]
     treat_all = [point.treat_all for point in models[0].decision_curve]
     ax.plot(thresholds, treat_all, **GUIDE)
-    ax.axhline(0, color=INK, linewidth=1)
+    ax.axhline(0, **TREAT_NONE)
     top = max(treat_all)
     for model, line in zip(models, SERIES, strict=False):
         points = [point.model for point in model.decision_curve]

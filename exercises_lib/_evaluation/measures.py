@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from .._metrics.calibration import brier, calibration, log_loss
 from .._metrics.counts import Confusion, confusion
 from .._metrics.estimate import Estimate
-from .._metrics.groups import RATES
+from .._metrics.groups import rate_estimates
 from .._metrics.inputs import Flags, Floats
 from .._metrics.ranking import Comparison, auroc, average_precision, compare_auroc
 from . import benefit, curves, subgroups
+from .limits import LEVEL
 
 
 @dataclass(frozen=True)
-class Calibration:
+class CalibrationSummary:
     expected_events: float
     oe_ratio: Estimate
     intercept: Estimate
@@ -28,7 +29,7 @@ class Model:
     auroc: Estimate
     average_precision: float
     roc_curve: dict[str, list[float]]
-    calibration: Calibration
+    calibration: CalibrationSummary
     brier: float
     log_loss: float
     confusion: Confusion
@@ -58,7 +59,7 @@ class Difference:
 
 
 def measure_model(
-    name: str, event: Flags, risks: Floats, threshold: float, members: subgroups.Members | None
+    name: str, event: Flags, risks: Floats, threshold: float, members: subgroups.GroupRows | None
 ) -> Model:
     fit = calibration(event, risks)
     table = confusion(event, risks, threshold=threshold)
@@ -70,7 +71,7 @@ def measure_model(
         auroc=auroc(event, risks),
         average_precision=average_precision(event, risks),
         roc_curve=curves.roc_points(event, risks),
-        calibration=Calibration(
+        calibration=CalibrationSummary(
             expected_events=float(risks.sum()),
             oe_ratio=fit.oe_ratio,
             intercept=fit.intercept,
@@ -82,7 +83,7 @@ def measure_model(
         brier=brier(event, risks),
         log_loss=log_loss(event, risks),
         confusion=table,
-        rates={rate: table.interval(rate) for rate in RATES},
+        rates=rate_estimates(table, LEVEL),
         net_benefit=benefit.net_benefit(table, threshold),
         decision_curve=benefit.net_benefit_curve(
             event, risks, curves.decision_thresholds(threshold)

@@ -8,10 +8,19 @@ import math
 from dataclasses import dataclass, field
 
 from .._metrics.estimate import Estimate
+from .limits import FEWEST_FOR_A_VERDICT, FEWEST_TO_CONCLUDE
 from .measures import Difference, Model
-from .rules import FEWEST_FOR_A_VERDICT, FEWEST_TO_CONCLUDE
 from .subgroups import Gap
-from .wording import NAMES, count, exact_percent, number, parts, percent, with_interval
+from .wording import (
+    NAMES,
+    counted,
+    exact_percent,
+    number,
+    percent,
+    quoted,
+    value_and_interval,
+    with_interval,
+)
 
 
 @dataclass(frozen=True)
@@ -27,26 +36,28 @@ _NO_GROUPS = Reading(
 )
 
 
-def side(estimate: Estimate, null: float) -> int:
+def interval_side(estimate: Estimate, null: float) -> int:
     """1 if the whole interval is above `null`, -1 if it is below, and otherwise 0."""
     if not estimate.low < estimate.high:  # No interval, or one with no width.
         return 0
     return int(estimate.low > null) - int(estimate.high < null)
 
 
-def _too_few(model: Model) -> bool:
-    return min(model.events, model.non_events) < FEWEST_FOR_A_VERDICT
+def _scarcer(events: int, non_events: int) -> tuple[int, str]:
+    """How many patients had the rarer outcome, and what to call them."""
+    return min((events, "events"), (non_events, "patients without the event"))
 
 
-def _scarce(model: Model) -> str:
-    return "events" if model.events <= model.non_events else "patients without the event"
+def _too_few(model: Model, purpose: str) -> str | None:
+    """The headline that takes a verdict's place, if the sample cannot bear one."""
+    fewest, scarce = _scarcer(model.events, model.non_events)
+    return f"There are too few {scarce} to {purpose}." if fewest < FEWEST_FOR_A_VERDICT else None
 
 
 def sample_warnings(events: int, n: int) -> list[str]:
-    fewest = min(events, n - events)
+    fewest, scarce = _scarcer(events, n - events)
     if fewest >= FEWEST_TO_CONCLUDE:
         return []
-    scarce = "events" if fewest == events else "patients without the event"
     message = (
         f"Too few {scarce} to conclude: {fewest}. The usual minimum for a validation is "
         f"{FEWEST_TO_CONCLUDE} patients with the event and {FEWEST_TO_CONCLUDE} without, and many "
@@ -59,7 +70,7 @@ def sample_warnings(events: int, n: int) -> list[str]:
 
 def read_sample(events: int, n: int, prevalence: Estimate) -> Reading:
     return Reading(
-        f"{events:,} of {count(n, 'patient')} had the event.",
+        f"{events:,} of {counted(n, 'patient')} had the event.",
         f"That is {with_interval('prevalence', prevalence)}. Calibration, predictive values and "
         "net benefit all change where the event is more or less common.",
     )
@@ -84,15 +95,15 @@ def _ranking(model: Model) -> Reading:
         f"{percent(area.value)} of such pairs, a tie counting half. Chance gives 50%. This says "
         "nothing of whether the risks themselves are right."
     )
-    if _too_few(model):
-        return Reading(f"There are too few {_scarce(model)} to judge ranking.", detail)
+    if too_few := _too_few(model, "judge ranking"):
+        return Reading(too_few, detail)
     if area.value in (0, 1):
         return Reading(
             f"The risks separate the outcomes {'perfectly' if area.value else 'backwards'} here.",
             f"{detail} The interval then has no width, and understates the uncertainty. Check how "
             "the outcome is coded, and that it has not leaked into the predictions.",
         )
-    direction = side(area, 0.5)
+    direction = interval_side(area, 0.5)
     if direction < 0:
         detail += " Check that the outcome and the risks refer to the same event."
     headlines = {
@@ -100,18 +111,20 @@ def _ranking(model: Model) -> Reading:
         0: "These data do not show that the model ranks better than chance",
         -1: "The model ranks patients the wrong way round",
     }
-    return Reading(f"{headlines[direction]} (AUROC {parts('auroc', area)[0]}).", detail)
+    value, _ = value_and_interval("auroc", area)
+    return Reading(f"{headlines[direction]} (AUROC {value}).", detail)
 
 
 def _calibration(model: Model) -> Reading:
     fit = model.calibration
     expected = number(fit.expected_events, 0 if fit.expected_events >= 100 else 1)
     detail = [f"The risks add up to {expected} expected events, against {model.events:,} observed."]
-    if _too_few(model):
-        return Reading(f"There are too few {_scarce(model)} to judge calibration.", detail[0])
+    if too_few := _too_few(model, "judge calibration"):
+        return Reading(too_few, detail[0])
     faults = []
-    ratio, slope = parts("oe_ratio", fit.oe_ratio)[0], parts("slope", fit.slope)[0]
-    if level := side(fit.oe_ratio, 1):
+    ratio, _ = value_and_interval("oe_ratio", fit.oe_ratio)
+    slope, slope_interval = value_and_interval("slope", fit.slope)
+    if level := interval_side(fit.oe_ratio, 1):
         faults.append(f"too {'low' if level > 0 else 'high'} on average (O:E {ratio})")
         detail.append(f"For every 100 events predicted, {_per_100(fit.oe_ratio)} happened.")
     elif not math.isnan(fit.oe_ratio.low):
@@ -119,10 +132,10 @@ def _calibration(model: Model) -> Reading:
             f"For every 100 events predicted, {_per_100(fit.oe_ratio)} happened, so the average "
             "could be right."
         )
-    spread = side(fit.slope, 1)
+    spread = interval_side(fit.slope, 1)
     if math.isnan(fit.slope.value):
         detail.append("The slope could not be estimated, so the spread of the risks is untested.")
-    elif side(fit.slope, 0) < 0:
+    elif interval_side(fit.slope, 0) < 0:
         faults.append(f"reversed (slope {slope})")
         detail.append("The slope is below 0: higher risks go with fewer events.")
     elif spread:
@@ -133,7 +146,7 @@ def _calibration(model: Model) -> Reading:
             f"{'more' if spread > 0 else 'less'} steeply than the model predicts."
         )
     else:
-        detail.append(f"The slope's interval, {parts('slope', fit.slope)[1]}, includes 1.")
+        detail.append(f"The slope's interval, {slope_interval}, includes 1.")
     if faults:
         detail.append(
             "An error can be real yet too small to matter: judge its size near your threshold."
@@ -163,8 +176,8 @@ def _threshold(model: Model) -> Reading:
     if unflagged:
         detail.append(f"Of the {unflagged:,} not flagged, {percent(1 - table.npv)} had it.")
     return Reading(
-        f"At {at}, the model catches {table.tp:,} of {count(model.events, 'event')}, "
-        f"with {count(table.fp, 'false alarm')}.",
+        f"At {at}, the model catches {table.tp:,} of {counted(model.events, 'event')}, "
+        f"with {counted(table.fp, 'false alarm')}.",
         " ".join(detail),
     )
 
@@ -179,13 +192,16 @@ def _net_benefit(model: Model) -> Reading:
         f"no one, and {with_interval('per_1000', benefit.gain_over_treat_all)} against treating "
         "everyone. It is useful only if both are above 0."
     )
-    sides = {"no one": side(benefit.model, 0), "everyone": side(benefit.gain_over_treat_all, 0)}
+    sides = {
+        "no one": interval_side(benefit.model, 0),
+        "everyone": interval_side(benefit.gain_over_treat_all, 0),
+    }
     if table.tp + table.fp == 0:
         verdict = "the model flags no one, so it adds nothing here"
     elif table.fn + table.tn == 0:
         verdict = "the model flags everyone, so it adds nothing here"
-    elif _too_few(model):
-        return Reading(f"There are too few {_scarce(model)} to judge net benefit.", detail)
+    elif too_few := _too_few(model, "judge net benefit"):
+        return Reading(too_few, detail)
     elif worse := [policy for policy in sides if sides[policy] < 0]:
         verdict = f"the model does worse than treating {' or '.join(worse)}"
     elif unclear := [policy for policy in sides if sides[policy] == 0]:
@@ -211,7 +227,7 @@ def _groups(model: Model) -> Reading:
         "ratio, sensitivity and specificity, where it had enough patients. The intervals for "
         "these gaps are widened to allow for making so many comparisons."
     ]
-    if clear := [_gap(gap) for gap in model.gaps if side(gap.difference, 0)]:
+    if clear := [_gap(gap) for gap in model.gaps if interval_side(gap.difference, 0)]:
         detail.append(
             "A gap may come from the model or from who is in each group, so look for its cause. "
             "Others may have been missed, but these are clear:"
@@ -229,26 +245,26 @@ def _groups(model: Model) -> Reading:
 
 def _gap(gap: Gap) -> str:
     if gap.measure in ("sensitivity", "specificity"):
-        value, interval = parts("points", gap.difference)
+        value, interval = value_and_interval("points", gap.difference)
         unit = " percentage points"
     else:
-        value, interval = parts("difference", gap.difference)
+        value, interval = value_and_interval("difference", gap.difference)
         unit = ""
     sign = "+" if gap.difference.value > 0 else ""
     return f"{NAMES[gap.measure]} in group “{gap.group}”: {sign}{value}{unit} ({interval})"
 
 
 def read_difference(difference: Difference, first: Model) -> Reading:
-    one, other = f"“{difference.first}”", f"“{difference.second}”"
+    one, other = quoted(difference.first), quoted(difference.second)
     at = exact_percent(first.net_benefit.threshold)
     detail = (
         f"Taking {one} minus {other} on the same patients, the difference in AUROC is "
         f"{with_interval('difference', difference.auroc)}. At {at}, the difference in net benefit "
         f"is {with_interval('per_1000', difference.net_benefit)} per 1,000 patients."
     )
-    if _too_few(first):
-        return Reading(f"There are too few {_scarce(first)} to compare {one} with {other}.", detail)
-    ranks, helps = side(difference.auroc, 0), side(difference.net_benefit, 0)
+    if too_few := _too_few(first, f"compare {one} with {other}"):
+        return Reading(too_few, detail)
+    ranks, helps = interval_side(difference.auroc, 0), interval_side(difference.net_benefit, 0)
     if not (ranks and helps):
         detail += " An interval that includes 0 does not show that the two are equally good."
     if not (ranks or helps):

@@ -1,103 +1,169 @@
-"""The finished evaluation, and the forms in which it can be shown or saved."""
+"""The result that `evaluate` returns, and the forms in which it can be shown or saved."""
 
 import math
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, ClassVar
 
 from .._metrics.estimate import Estimate
-from .measures import Difference, Model
-from .readings import Reading, read_difference, read_model, read_sample
-from .rules import LEVEL
+from . import limits, summary
+from .findings import Findings
 
 FORMAT_VERSION = 1
 
 
-@dataclass(frozen=True)
-class Source:
-    """The file that the patients came from, and the rows of it that could not be used."""
-
-    description: str
-    rows_left_out: int
-    missing: dict[str, int]
-
-
 @dataclass(frozen=True, repr=False)
 class Evaluation:
-    """Totals only: it keeps no patient's outcome or risk."""
+    """The result of `evaluate`. It shows itself in a notebook, and holds no patient's row.
 
-    n: int
-    events: int
-    prevalence: Estimate
-    threshold: float
-    warnings: list[str]
-    _models: list[Model]
-    _differences: list[Difference] = field(default_factory=list)
-    _grouped: bool = False
-    _source: Source | None = None
+    Attributes
+    ----------
+    n, events : int
+        How many patients there are, and how many had the event.
+    prevalence : Estimate
+        The share who had the event, with its Wilson interval.
+    threshold : float
+        The risk at which a patient is flagged.
+    warnings : list of str
+        Reasons for caution, such as too few events.
+    MAX_MODELS, MAX_GROUPS : int
+        The most models (5) and groups (30) that `evaluate` accepts.
+    """
 
-    def _sample_reading(self) -> Reading:
-        return read_sample(self.events, self.n, self.prevalence)
+    MAX_MODELS: ClassVar[int] = limits.MAX_MODELS
+    MAX_GROUPS: ClassVar[int] = limits.MAX_GROUPS
 
-    def _model_readings(self) -> list[tuple[Model, dict[str, Reading]]]:
-        return [(model, read_model(model, self._grouped)) for model in self._models]
+    _findings: Findings
 
-    def _difference_readings(self) -> list[tuple[Difference, Reading]]:
-        return [(each, read_difference(each, self._models[0])) for each in self._differences]
+    @property
+    def n(self) -> int:
+        return self._findings.n
+
+    @property
+    def events(self) -> int:
+        return self._findings.events
+
+    @property
+    def prevalence(self) -> Estimate:
+        return self._findings.prevalence
+
+    @property
+    def threshold(self) -> float:
+        return self._findings.threshold
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._findings.warnings
+
+    def to_html(self) -> str:
+        """Lay the evaluation out as one printable page.
+
+        Returns
+        -------
+        str
+            A whole page that needs no other file and no network. Save it as UTF-8.
+
+        Examples
+        --------
+        >>> from exercises_lib import evaluate
+        >>> evaluate([0, 1, 1], [0.1, 0.4, 0.8], threshold=0.2).to_html()[:15]
+        '<!doctype html>'
+        """
+        return self._render("document.html")
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values, ready for `json.dump`. Anything undefined or infinite is None."""
+        """Give every number and reading as plain values.
+
+        Returns
+        -------
+        dict
+            Ready for `json.dump`. Anything undefined or infinite is None.
+
+        Examples
+        --------
+        >>> from exercises_lib import evaluate
+        >>> evaluate([0, 1, 1], [0.1, 0.4, 0.8], threshold=0.2).to_dict()["confusion"]
+        {'tp': 2, 'fp': 0, 'fn': 0, 'tn': 1}
+        """
+        found = asdict(self._findings)
         first, *others = (
-            {**asdict(model), "readings": {key: asdict(text) for key, text in readings.items()}}
-            for model, readings in self._model_readings()
+            {**model, "readings": found["readings"][model["name"]]} for model in found["models"]
         )
-        first["readings"] = {"sample": asdict(self._sample_reading()), **first["readings"]}
-        return _finite(
+        first["readings"] = {"sample": found["sample"], **first["readings"]}
+        return _nulls_for_non_finite(
             {
                 "format_version": FORMAT_VERSION,
-                "n": self.n,
-                "events": self.events,
-                "prevalence": asdict(self.prevalence),
-                "threshold": self.threshold,
-                "level": LEVEL,
-                "warnings": self.warnings,
-                "rows_left_out": self._source.rows_left_out if self._source else 0,
-                "missing": self._source.missing if self._source else {},
+                **{key: found[key] for key in ("n", "events", "prevalence", "threshold")},
+                "level": limits.LEVEL,
+                **{key: found[key] for key in ("warnings", "rows_left_out", "missing")},
                 **first,
                 "other_models": others,
-                "comparisons": [
-                    {**asdict(difference), "reading": asdict(reading)}
-                    for difference, reading in self._difference_readings()
-                ],
+                "comparisons": [{**gap, "reading": said} for gap, said in found["comparisons"]],
             }
         )
 
-    def to_html(self) -> str:
-        """A whole page that needs no other file and no network. Save it as UTF-8."""
-        from .page import document
+    def with_source(
+        self,
+        description: str,
+        *,
+        rows_left_out: int = 0,
+        missing: Mapping[str, int] | None = None,
+        warnings: Sequence[str] = (),
+    ) -> "Evaluation":
+        """Record where the patients came from, and who was left out.
 
-        return document(self)
+        Parameters
+        ----------
+        description : str
+            Shown on the page, under "Who was studied?".
+        rows_left_out : int
+            How many rows could not be used. `to_dict` reports it.
+        missing : dict, optional
+            How many values each column lacks. `to_dict` reports it.
+        warnings : list of str
+            Put ahead of the evaluation's own.
+
+        Returns
+        -------
+        Evaluation
+            A copy, with the same results.
+
+        Examples
+        --------
+        >>> from exercises_lib import evaluate
+        >>> report = evaluate([0, 1, 1], [0.1, 0.4, 0.8], threshold=0.2)
+        >>> report.with_source("Ward 4, in May.", rows_left_out=2).to_dict()["rows_left_out"]
+        2
+        """
+        findings = replace(
+            self._findings,
+            source=description,
+            rows_left_out=rows_left_out,
+            missing=dict(missing or {}),
+            warnings=[*warnings, *self.warnings],
+        )
+        return Evaluation(findings)
+
+    def _render(self, template: str) -> str:
+        from .page import render  # Only the page needs Jinja and matplotlib, which load slowly.
+
+        return render(template, self._findings)
 
     def _repr_html_(self) -> str:
-        from .page import fragment
-
-        return fragment(self)
+        return self._render("report.html")
 
     def _repr_markdown_(self) -> str:
-        from .summary import markdown
-
-        return markdown(self)
+        return summary.markdown(self._findings)
 
     def __repr__(self) -> str:
-        from .summary import plain_text
-
-        return plain_text(self)
+        return summary.plain_text(self._findings)
 
 
-def _finite(value: Any) -> Any:
+def _nulls_for_non_finite(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
+        return {key: _nulls_for_non_finite(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_finite(item) for item in value]
+        return [_nulls_for_non_finite(item) for item in value]
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     return value

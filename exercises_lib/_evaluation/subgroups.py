@@ -11,14 +11,14 @@ from .._metrics.calibration import oe_ratio
 from .._metrics.cautions import collected_warnings, in_group, warn
 from .._metrics.counts import confusion
 from .._metrics.estimate import Estimate, difference
-from .._metrics.groups import RATES, group_members
+from .._metrics.groups import RATES, group_members, rate_estimates
 from .._metrics.ranking import auroc
-from .rules import FEWEST_FOR_A_VERDICT, FEWEST_TO_CONCLUDE, LEVEL, MAX_GROUPS, SMALLEST_GROUP
+from .limits import FEWEST_FOR_A_VERDICT, FEWEST_TO_CONCLUDE, LEVEL, MAX_GROUPS, SMALLEST_GROUP
 
 # PPV and the flag rate follow prevalence, so they differ even under a faultless model.
 COMPARED = ("auroc", "oe_ratio", "sensitivity", "specificity")
 
-Members = dict[str, np.ndarray]
+GroupRows = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Gap:
     level: float
 
 
-def groups_to_show(groups: ArrayLike, event: inputs.Flags) -> Members:
+def groups_to_show(groups: ArrayLike, event: inputs.Flags) -> GroupRows:
     members = group_members(groups, event)
     if len(members) > MAX_GROUPS:
         raise ValueError(
@@ -69,11 +69,11 @@ def groups_to_show(groups: ArrayLike, event: inputs.Flags) -> Members:
 
 
 def measure_groups(
-    event: inputs.Flags, risks: inputs.Floats, members: Members, threshold: float
+    event: inputs.Flags, risks: inputs.Floats, members: GroupRows, threshold: float
 ) -> tuple[list[Group], list[Gap]]:
     def groups_at(level: float) -> list[Group]:
         return [
-            _group(name, event[rows], risks[rows], threshold, level)
+            _measure_group(name, event[rows], risks[rows], threshold, level)
             for name, rows in members.items()
         ]
 
@@ -94,25 +94,26 @@ def measure_groups(
         )
         for group in widened
         for measure in COMPARED
-        if group is not reference and _supports(group, measure) and _supports(reference, measure)
+        if group is not reference
+        and _can_compare(group, measure)
+        and _can_compare(reference, measure)
     ]
     return groups, gaps
 
 
-def _group(
+def _measure_group(
     name: str, event: inputs.Flags, risks: inputs.Floats, threshold: float, level: float
 ) -> Group:
     with in_group(name):
-        table = confusion(event, risks, threshold=threshold)
         measures = {
             "auroc": auroc(event, risks, level=level),
             "oe_ratio": oe_ratio(event, risks, level),
-            **{rate: table.interval(rate, level=level) for rate in RATES},
+            **rate_estimates(confusion(event, risks, threshold=threshold), level),
         }
     return Group(name, len(event), int(event.sum()), measures)
 
 
-def _supports(group: Group, measure: str) -> bool:
+def _can_compare(group: Group, measure: str) -> bool:
     """Whether the group's interval is sound enough to compare. Wilson's is, at any size."""
     estimate = group.measures[measure]
     if math.isnan(estimate.low) or estimate.low == estimate.high:

@@ -3,38 +3,34 @@
 import re
 from dataclasses import replace
 
+from .findings import Findings
 from .measures import Model
 from .readings import Reading
-from .result import Evaluation
 from .wording import NAMES, exact_percent, with_interval
 
 
-def _readings(evaluation: Evaluation) -> list[Reading]:
+def _all_readings(findings: Findings) -> list[Reading]:
     """Every reading in order. With several models, a headline starts with its model's name."""
-    models = evaluation._model_readings()
-    return [
-        evaluation._sample_reading(),
-        *(
-            replace(own, headline=f"{model.name}: {own.headline}") if len(models) > 1 else own
-            for model, by_topic in models
-            for own in by_topic.values()
-        ),
-        *(reading for _, reading in evaluation._difference_readings()),
+    several = len(findings.models) > 1
+    by_model = [
+        replace(reading, headline=f"{name}: {reading.headline}") if several else reading
+        for name, by_topic in findings.readings.items()
+        for reading in by_topic.values()
     ]
+    return [findings.sample, *by_model, *(reading for _, reading in findings.comparisons)]
 
 
-def plain_text(evaluation: Evaluation) -> str:
-    lines = [reading.headline for reading in _readings(evaluation)]
-    lines[1:1] = [
-        f"{model.name} AUROC: {with_interval('auroc', model.auroc)}" for model in evaluation._models
-    ]
-    return "\n".join(lines + [f"Warning: {warning}" for warning in evaluation.warnings])
+def plain_text(findings: Findings) -> str:
+    sample, *others = (reading.headline for reading in _all_readings(findings))
+    areas = [f"{each.name} AUROC: {with_interval('auroc', each.auroc)}" for each in findings.models]
+    warnings = [f"Warning: {warning}" for warning in findings.warnings]
+    return "\n".join([sample, *areas, *others, *warnings])
 
 
-def markdown(evaluation: Evaluation) -> str:
-    models = evaluation._models
+def markdown(findings: Findings) -> str:
+    models = findings.models
     columns = [_column(model) for model in models]
-    names = [_literal(model.name) for model in models]
+    names = [_escaped(model.name) for model in models]
     headings = names if len(models) > 1 else ["Estimate (95% interval)"]
     table = [
         f"| Measure | {' | '.join(headings)} |",
@@ -44,15 +40,15 @@ def markdown(evaluation: Evaluation) -> str:
     return "\n\n".join(
         [
             "\n".join(table),
-            *(f"**Warning.** {_literal(warning)}" for warning in evaluation.warnings),
-            *map(_paragraph, _readings(evaluation)),
+            *(f"**Warning.** {_escaped(warning)}" for warning in findings.warnings),
+            *map(_paragraph, _all_readings(findings)),
         ]
     )
 
 
 def _paragraph(reading: Reading) -> str:
-    points = "".join(f"\n- {_literal(point)}" for point in reading.points)
-    return f"**{_literal(reading.headline)}** {_literal(reading.detail)}\n{points}".rstrip()
+    points = "".join(f"\n- {_escaped(point)}" for point in reading.points)
+    return f"**{_escaped(reading.headline)}** {_escaped(reading.detail)}\n{points}".rstrip()
 
 
 def _column(model: Model) -> dict[str, str]:
@@ -69,7 +65,7 @@ def _column(model: Model) -> dict[str, str]:
     }
 
 
-def _literal(text: str) -> str:
+def _escaped(text: str) -> str:
     """Names of groups and models are users' text, and must not be read as Markdown or HTML."""
     special = r"[\\`*_{}\[\]<>|$@&~^#]|:(?=//)"
     return re.sub(special, lambda match: f"&#{ord(match[0])};", " ".join(text.split()))

@@ -42,11 +42,11 @@ def exact_percent(share: float) -> str:
     return f"{100 * share:.6g}%"
 
 
-def count(n: int, noun: str) -> str:
+def counted(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
-def parts(measure: str, estimate: Estimate) -> tuple[str, str]:
+def value_and_interval(measure: str, estimate: Estimate) -> tuple[str, str]:
     """A value and its interval. `measure` may also be "per_1000", "points" or "difference"."""
     numbers = (estimate.value, estimate.low, estimate.high)
     if measure in _PERCENTAGES:
@@ -65,7 +65,7 @@ def parts(measure: str, estimate: Estimate) -> tuple[str, str]:
 
 
 def with_interval(measure: str, estimate: Estimate) -> str:
-    value, interval = parts(measure, estimate)
+    value, interval = value_and_interval(measure, estimate)
     return f"{value} ({interval})" if interval else value
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import inputs
 from .calibration import calibration_estimates
 from .cautions import in_group
-from .counts import confusion
+from .counts import Confusion, confusion
 from .estimate import Estimate, difference
 from .ranking import auroc
 
@@ -46,7 +46,7 @@ def by_group(
         with in_group(name):
             table = confusion(outcome, risks, threshold=threshold)
             estimates = {"auroc": auroc(outcome, risks, level=level)}
-            estimates |= {rate: table.interval(rate, level=level) for rate in RATES}
+            estimates |= rate_estimates(table, level)
             if calibration:
                 estimates |= calibration_estimates(outcome, risks, level)
         rows[name] = {"n": len(members), "events": int(outcome.sum()), **_columns(estimates)}
@@ -97,6 +97,10 @@ def fairness_gaps(
             }
             rows[name] = {"reference": reference, **_columns(gaps)}
     return _frame(rows)
+
+
+def rate_estimates(table: Confusion, level: float) -> dict[str, Estimate]:
+    return {rate: table.interval(rate, level=level) for rate in RATES}
 
 
 def group_members(groups: ArrayLike, event: inputs.Flags) -> dict[Hashable, np.ndarray]:

@@ -63,10 +63,10 @@ def outcomes_and_scores(y: ArrayLike, risk: ArrayLike, name: str = "risk") -> tu
     return event, score
 
 
-def outcomes_and_risks(y: ArrayLike, risk: ArrayLike) -> tuple[Flags, Floats]:
+def outcomes_and_risks(y: ArrayLike, risk: ArrayLike, name: str = "risk") -> tuple[Flags, Floats]:
     """Outcomes as booleans, and probabilities."""
-    event, score = outcomes_and_scores(y, risk)
-    return event, proportions("risk", score)
+    event, score = outcomes_and_scores(y, risk, name)
+    return event, proportions(name, score)
 
 
 def same_length(name: str, values: NDArray[Any], y: NDArray[Any]) -> None:
