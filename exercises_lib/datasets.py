@@ -14,12 +14,18 @@ _DATA = Path(__file__).parent / "data"
 
 
 def support() -> pd.DataFrame:
-    """9,104 seriously ill adults in five US hospitals, 1989 to 1994 (Knaus 1995).
+    """Load 9,104 seriously ill adults in five US hospitals, 1989 to 1994 (Knaus 1995).
 
-    Columns: `died_180d`; `risk`, the SUPPORT model's risk of death by then;
-    `risk_physician`, the physician's estimate where there is one; `sex`, `age_group` and
-    `race`. The rows include the patients on whom the model was developed.
+    They include the patients on whom the SUPPORT model was developed.
 
+    Returns
+    -------
+    DataFrame
+        Columns: `died_180d`; `risk`, the SUPPORT model's risk of death by then; `risk_physician`,
+        the physician's estimate where there is one; `sex`, `age_group` and `race`.
+
+    Examples
+    --------
     >>> int(support().died_180d.sum())
     4264
     """
@@ -28,12 +34,17 @@ def support() -> pd.DataFrame:
 
 
 def heart() -> pd.DataFrame:
-    """920 patients who had coronary angiography at four sites (Detrano 1989).
+    """Load 920 patients who had coronary angiography at four sites (Detrano 1989).
 
-    Columns: `site`; `disease`; the predictors `age`, `male`, `chest_pain`,
-    `max_heart_rate`, `exercise_angina` and `st_depression`; and `risk`, from a logistic
-    model fitted in Cleveland. `risk` is missing where a predictor is.
+    Returns
+    -------
+    DataFrame
+        Columns: `site`; `disease`; the predictors `age`, `male`, `chest_pain`, `max_heart_rate`,
+        `exercise_angina` and `st_depression`; and `risk`, from a logistic model fitted in
+        Cleveland. `risk` is missing where a predictor is.
 
+    Examples
+    --------
     >>> len(heart().dropna())
     857
     """
@@ -42,11 +53,21 @@ def heart() -> pd.DataFrame:
 
 
 def breast_cancer(*, held_out: bool = False) -> pd.DataFrame:
-    """569 breast masses in Wisconsin: 30 cell measurements and `malignant` (1 is cancer).
+    """Load 569 breast masses from Wisconsin.
 
-    With `held_out=True`, the 171 test patients of chapter 1 instead: `malignant`, and the
-    `risk` from a teaching model fitted on the other 398.
+    Parameters
+    ----------
+    held_out : bool
+        Give the 171 test patients of chapter 1 instead.
 
+    Returns
+    -------
+    DataFrame
+        `malignant` (1 is cancer) and 30 cell measurements. With `held_out=True`, `malignant` and
+        the `risk` from a teaching model fitted on the other 398.
+
+    Examples
+    --------
     >>> int(breast_cancer().malignant.sum()), int(breast_cancer(held_out=True).malignant.sum())
     (212, 64)
     """
@@ -71,10 +92,16 @@ def breast_cancer(*, held_out: bool = False) -> pd.DataFrame:
 
 
 def two_models() -> pd.DataFrame:
-    """1,000 simulated patients: `disease` (15%), a weak `score_a` and a strong `score_b`.
+    """Simulate 1,000 patients who are scored by two models.
 
-    The scores rank patients, but are not calibrated risks.
+    Returns
+    -------
+    DataFrame
+        `disease` (15%), a weak `score_a` and a strong `score_b`. The scores rank patients, but are
+        not calibrated risks.
 
+    Examples
+    --------
     >>> int(two_models().disease.sum())
     153
     """
@@ -86,8 +113,15 @@ def two_models() -> pd.DataFrame:
 
 
 def rare_disease() -> pd.DataFrame:
-    """5,000 simulated patients: `disease` (2%) and an uncalibrated `score`.
+    """Simulate 5,000 patients who are tested for a rare disease.
 
+    Returns
+    -------
+    DataFrame
+        `disease` (2%) and an uncalibrated `score`.
+
+    Examples
+    --------
     >>> int(rare_disease().disease.sum())
     91
     """
@@ -97,10 +131,16 @@ def rare_disease() -> pd.DataFrame:
 
 
 def two_groups() -> pd.DataFrame:
-    """2,000 simulated patients: `group`, `disease` and an uncalibrated `score`.
+    """Simulate 2,000 patients in two groups that one score serves unequally.
 
-    Group B has more disease than group A (15% against 10%), and the score ranks it worse.
+    Returns
+    -------
+    DataFrame
+        `group`, `disease` and an uncalibrated `score`. Group B has more disease than group A (15%
+        against 10%), and the score ranks it worse.
 
+    Examples
+    --------
     >>> two_groups().groupby("group").disease.sum().to_dict()
     {'A': 102, 'B': 128}
     """

@@ -1,6 +1,6 @@
 """Figures for the library's measures.
 
-Each function draws on `ax` (a new figure if none is given), returns the Axes and never calls
+Each plot draws on `ax` (a new figure if none is given), returns the Axes and never calls
 `show()`. Call one again on the same Axes to overlay another model or group: each curve gets
 its own colour and dash pattern.
 """
@@ -18,13 +18,14 @@ from . import _style
 from ._metrics import inputs, net_benefit, predictive, ranking
 from ._metrics.calibration import smooth_calibration
 from ._metrics.cautions import collected_warnings
-from ._metrics.estimate import show
+from ._metrics.estimate import format_number
 
 __all__ = [
     "by_group",
     "calibration",
     "decision_curve",
     "distributions",
+    "palette",
     "precision_recall",
     "predictive_values",
     "roc",
@@ -36,46 +37,129 @@ _SQUARE, _WIDE = (4.8, 4.6), (6.4, 3.8)
 
 
 def roc(y: ArrayLike, risk: ArrayLike, *, label: str = "Model", ax: Axes | None = None) -> Axes:
-    """The ROC curve, with its area in the legend."""
+    """Draw the ROC curve.
+
+    Parameters
+    ----------
+    y, risk : array-like
+        Outcomes (0 or 1), and risks or scores on any scale.
+    label : str
+        The curve's name in the legend.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The curve beside the diagonal of chance, with its area in the legend.
+
+    Examples
+    --------
+    >>> from exercises_lib import datasets, plots
+    >>> cohort = datasets.two_models()
+    >>> ax = plots.roc(cohort.disease, cohort.score_a, label="A")
+    >>> ax = plots.roc(cohort.disease, cohort.score_b, label="B", ax=ax)
+    """
     table = ranking.threshold_table(y, risk)
     with collected_warnings():
-        area = show(ranking.auroc(y, risk).value, ".2f")
+        area = format_number(ranking.auroc(y, risk).value, ".2f")
     ax = _axes(ax, _SQUARE)
     x, height = np.r_[0, 1 - table.specificity], np.r_[0, table.sensitivity]
     _curve(ax, x, height, f"{label} (AUROC {area})")
-    _guide(ax, [0, 1], [0, 1])
+    _reference_line(ax, [0, 1], [0, 1])
     ax.set(xlim=_UNIT, ylim=_UNIT, aspect="equal")
-    return _finish(ax, "1 − specificity (false-positive rate)", "Sensitivity", "lower right")
+    return _label_axes(ax, "1 − specificity (false-positive rate)", "Sensitivity", "lower right")
 
 
 def precision_recall(
     y: ArrayLike, risk: ArrayLike, *, label: str = "Model", ax: Axes | None = None
 ) -> Axes:
-    """The precision-recall curve in steps, above a dotted line at the prevalence."""
+    """Draw the precision-recall curve.
+
+    Parameters
+    ----------
+    y, risk : array-like
+        Outcomes (0 or 1), and risks or scores on any scale.
+    label : str
+        The curve's name in the legend.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The curve in steps, above a dotted line at the prevalence.
+
+    Examples
+    --------
+    >>> from exercises_lib import datasets, plots
+    >>> cohort = datasets.rare_disease()
+    >>> ax = plots.precision_recall(cohort.disease, cohort.score)
+    """
     table = ranking.threshold_table(y, risk)
-    area = show(ranking.average_precision(y, risk), ".2f")
+    area = format_number(ranking.average_precision(y, risk), ".2f")
     ax = _axes(ax, _SQUARE)
     recall, precision = np.r_[0, table.sensitivity], np.r_[table.ppv.iloc[0], table.ppv]
     _curve(ax, recall, precision, f"{label} (AP {area})", drawstyle="steps-pre")
-    _guide(ax, [0, 1], [precision[-1]] * 2)
+    _reference_line(ax, [0, 1], [precision[-1]] * 2)
     ax.set(xlim=_UNIT, ylim=_UNIT, aspect="equal")
-    return _finish(ax, "Sensitivity (recall)", "PPV (precision)", "best")
+    return _label_axes(ax, "Sensitivity (recall)", "PPV (precision)", "best")
 
 
 def tradeoff(y: ArrayLike, risk: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Sensitivity and specificity against the threshold."""
+    """Draw how the threshold trades sensitivity for specificity.
+
+    Parameters
+    ----------
+    y, risk : array-like
+        Outcomes (0 or 1), and risks or scores on any scale.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        A curve for each, against the threshold.
+
+    Examples
+    --------
+    >>> from exercises_lib import datasets, plots
+    >>> cohort = datasets.two_models()
+    >>> ax = plots.tradeoff(cohort.disease, cohort.score_b)
+    """
     table = ranking.threshold_table(y, risk).iloc[::-1]
     ax = _axes(ax, _WIDE)
     for rate in ("sensitivity", "specificity"):
         _curve(ax, table.threshold, table[rate], rate.capitalize(), drawstyle="steps-pre")
     ax.set(ylim=_UNIT)
-    return _finish(ax, "Threshold", "Proportion classified correctly", "lower center")
+    return _label_axes(ax, "Threshold", "Proportion classified correctly", "lower center")
 
 
 def distributions(
     y: ArrayLike, risk: ArrayLike, *, threshold: float | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Histograms of the scores of patients with and without the event."""
+    """Draw how the scores of patients with and without the event overlap.
+
+    Parameters
+    ----------
+    y, risk : array-like
+        Outcomes (0 or 1), and risks or scores on any scale.
+    threshold : float, optional
+        Where to draw a vertical line.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        A histogram for each outcome.
+
+    Examples
+    --------
+    >>> from exercises_lib import datasets, plots
+    >>> cohort = datasets.two_models()
+    >>> ax = plots.distributions(cohort.disease, cohort.score_b, threshold=0.5)
+    """
     event, score = inputs.outcomes_and_scores(y, risk)
     ax = _axes(ax, _WIDE)
     edges = np.histogram_bin_edges(score, bins=25).tolist()
@@ -83,11 +167,29 @@ def distributions(
     ax.hist(score[event], edges, histtype="step", color=_style.EVENT, hatch="////", label="Event")
     if threshold is not None:
         ax.axvline(inputs.one_number("threshold", threshold), color=_style.INK, label="Threshold")
-    return _finish(ax, "Score", "Patients", "best")
+    return _label_axes(ax, "Score", "Patients", "best")
 
 
 def predictive_values(sensitivity: float, specificity: float, *, ax: Axes | None = None) -> Axes:
-    """One test's PPV and NPV at prevalences from 0.1% to 50%, on a log scale."""
+    """Draw how one test's predictive values change with prevalence.
+
+    Parameters
+    ----------
+    sensitivity, specificity : float
+        The test's, from 0 to 1.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        PPV and NPV at prevalences from 0.1% to 50%, on a log scale.
+
+    Examples
+    --------
+    >>> from exercises_lib import plots
+    >>> ax = plots.predictive_values(0.95, 0.95)
+    """
     prevalence = np.geomspace(0.001, 0.5, 200)
     curves = {
         "PPV": predictive.ppv(sensitivity, specificity, prevalence),
@@ -99,22 +201,43 @@ def predictive_values(sensitivity: float, specificity: float, *, ax: Axes | None
     ax.set(xscale="log", ylim=_UNIT, xticks=[0.001, 0.01, 0.1, 0.5])
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{100 * x:g}%"))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    return _finish(ax, "Prevalence (log scale)", "Predictive value", "lower right")
+    return _label_axes(ax, "Prevalence (log scale)", "Predictive value", "lower right")
 
 
 def calibration(
     y: ArrayLike, risk: ArrayLike, *, label: str = "Model", ax: Axes | None = None
 ) -> Axes:
-    """The smoothed calibration curve. Beneath it are the first model's risks, by outcome."""
+    """Draw the smoothed calibration curve.
+
+    Parameters
+    ----------
+    y, risk : array-like
+        Outcomes (0 or 1), and risks from 0 to 1.
+    label : str
+        The curve's name in the legend.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        Observed against predicted risk. Beneath are the first model's risks, by outcome.
+
+    Examples
+    --------
+    >>> from exercises_lib import datasets, plots
+    >>> cohort = datasets.support()
+    >>> ax = plots.calibration(cohort.died_180d, cohort.risk)
+    """
     event, risks = inputs.outcomes_and_risks(y, risk)
     curve, _ = smooth_calibration(event, risks)
     ax = _axes(ax, (4.8, 5.4))
     if not _curves_on(ax):
         _risk_strip(ax, event, risks)
     _curve(ax, curve.risk, curve.observed, label, marker="o" if len(curve) == 1 else "")
-    _guide(ax, [0, 1], [0, 1])
+    _reference_line(ax, [0, 1], [0, 1])
     ax.set(xlim=_UNIT, ylim=(-0.26, 1.04), yticks=np.linspace(0, 1, 6), aspect="equal")
-    return _finish(ax, "Predicted risk", "Observed proportion", "upper left")
+    return _label_axes(ax, "Predicted risk", "Observed proportion", "upper left")
 
 
 def decision_curve(
@@ -125,7 +248,30 @@ def decision_curve(
     label: str = "Model",
     ax: Axes | None = None,
 ) -> Axes:
-    """Net benefit against the threshold, beside treating everyone and treating no one."""
+    """Draw net benefit against the threshold.
+
+    Parameters
+    ----------
+    y, risk : array-like
+        Outcomes (0 or 1), and risks from 0 to 1.
+    thresholds : array-like
+        From 0 to below 1.
+    label : str
+        The curve's name in the legend.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The model's curve, beside treating everyone and treating no one.
+
+    Examples
+    --------
+    >>> from exercises_lib import datasets, plots
+    >>> cohort = datasets.support()
+    >>> ax = plots.decision_curve(cohort.died_180d, cohort.risk, thresholds=[0.2, 0.4, 0.6])
+    """
     table = net_benefit.decision_curve(y, risk, thresholds=thresholds).sort_values("threshold")
     ax = _axes(ax, _WIDE)
     if not _curves_on(ax):
@@ -138,11 +284,33 @@ def decision_curve(
     ax.set(ylim=(max(min(models.min(), 0), -top) - 0.12 * top, 1.08 * top))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{100 * x:g}%"))
     ax.yaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{1000 * x:.4g}".replace("-", "−")))
-    return _finish(ax, "Threshold", "Net benefit per 1,000 patients", "best")
+    return _label_axes(ax, "Threshold", "Net benefit per 1,000 patients", "best")
 
 
 def by_group(table: pd.DataFrame, *, measure: str = "auroc", ax: Axes | None = None) -> Axes:
-    """One measure from a `by_group` or `fairness_gaps` table, as points with intervals."""
+    """Draw one measure in each group.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From the measure `by_group`, or from `fairness_gaps`.
+    measure : str
+        The column to draw.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        A point and an interval for each group.
+
+    Examples
+    --------
+    >>> from exercises_lib import by_group, datasets, plots
+    >>> cohort = datasets.two_groups()
+    >>> table = by_group(cohort.disease, cohort.score, groups=cohort.group, threshold=0.3)
+    >>> ax = plots.by_group(table, measure="sensitivity")
+    """
     measures = [name for name in table.columns if f"{name}_low" in table.columns]
     if measure not in measures:
         raise ValueError(f"measure is {measure!r}. This table has: {', '.join(measures)}.")
@@ -150,14 +318,38 @@ def by_group(table: pd.DataFrame, *, measure: str = "auroc", ax: Axes | None = N
     rows = np.arange(len(table))
     ax.hlines(rows, table[f"{measure}_low"], table[f"{measure}_high"], color=_style.BLUE, lw=2)
     ax.plot(table[measure], rows, color=_style.BLUE, marker="o", linestyle="none")
-    ax.set_yticks(rows, [_literal(name) for name in table.index])
+    ax.set_yticks(rows, [_escaped(name) for name in table.index])
     ax.set(ylim=(len(table) - 0.5, -0.5))
     names = {"auroc": "AUROC", "ppv": "PPV", "npv": "NPV", "oe_ratio": "O:E ratio"}
     title = names.get(measure, measure.replace("_", " ").capitalize())
     if "reference" in table.columns:
         ax.axvline(0, **_style.GUIDE)
-        title += f": gap from {_literal(table.reference.iloc[0])}"
-    return _finish(ax, title, "", None)
+        title += f": gap from {_escaped(table.reference.iloc[0])}"
+    return _label_axes(ax, title, "", None)
+
+
+def palette() -> dict[str, Any]:
+    """Give the colours of these plots, so that a figure of your own can match them.
+
+    Returns
+    -------
+    dict
+        Hex colours for `event`, `no_event`, `ink` (text) and `guide` (reference lines), and
+        `series`, a list with one for each curve in turn.
+
+    Examples
+    --------
+    >>> from exercises_lib import plots
+    >>> plots.palette()["event"]
+    '#D55E00'
+    """
+    return {
+        "event": _style.EVENT,
+        "no_event": _style.NO_EVENT,
+        "ink": _style.INK,
+        "guide": _style.GREY,
+        "series": [line["color"] for line in _style.SERIES],
+    }
 
 
 def _risk_strip(ax: Axes, event: inputs.Flags, risks: inputs.Floats) -> None:
@@ -181,21 +373,21 @@ def _curves_on(ax: Axes) -> list[Any]:
 def _curve(ax: Axes, x: ArrayLike, y: ArrayLike, label: str, **options: Any) -> None:
     drawn = len(_curves_on(ax))
     style = _style.SERIES[drawn % len(_style.SERIES)]
-    ax.plot(x, y, label=_literal(label), gid=f"curve-{drawn}", linewidth=2, **style, **options)
+    ax.plot(x, y, label=_escaped(label), gid=f"curve-{drawn}", linewidth=2, **style, **options)
 
 
-def _guide(ax: Axes, x: list[float], y: list[float]) -> None:
+def _reference_line(ax: Axes, x: list[float], y: list[float]) -> None:
     if not any(np.array_equal(line.get_ydata(), y) for line in ax.lines):
         ax.plot(x, y, **_style.GUIDE)
 
 
-def _literal(text: object) -> str:
+def _escaped(text: object) -> str:
     """matplotlib reads $...$ as mathematics, and hides a label that starts with _."""
     escaped = str(text).replace("$", r"\$")
     return f" {escaped}" if escaped.startswith("_") else escaped
 
 
-def _finish(ax: Axes, xlabel: str, ylabel: str, legend: Any) -> Axes:
+def _label_axes(ax: Axes, xlabel: str, ylabel: str, legend: Any) -> Axes:
     ax.set(xlabel=xlabel, ylabel=ylabel)
     ax.spines[["top", "right"]].set_visible(False)
     if legend:

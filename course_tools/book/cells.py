@@ -9,7 +9,7 @@ import pandas as pd
 from IPython.display import Markdown
 from numpy.typing import ArrayLike
 
-from exercises_lib import _style
+import exercises_lib
 
 from .numbers import markdown_table
 
@@ -26,18 +26,19 @@ def start() -> None:
 
     for font in Path("chapters/assets/fonts").resolve().glob("*.ttf"):
         font_manager.fontManager.addfont(font)
+    colours = exercises_lib.plots.palette()
     mpl.rcParams.update(
         {
             "font.family": ["Source Sans 3", "DejaVu Sans"],
             "font.size": 12,
-            "text.color": _style.INK,
-            "axes.labelcolor": _style.INK,
-            "axes.edgecolor": _style.GREY,
+            "text.color": colours["ink"],
+            "axes.labelcolor": colours["ink"],
+            "axes.edgecolor": colours["guide"],
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.titlesize": 13,
             "axes.titlelocation": "left",
-            "axes.prop_cycle": cycler(color=[series["color"] for series in _style.SERIES]),
+            "axes.prop_cycle": cycler(color=colours["series"]),
             "figure.constrained_layout.use": True,
             "legend.frameon": False,
             "legend.fontsize": 11,
@@ -70,8 +71,13 @@ def download(name: str, frame: pd.DataFrame) -> Markdown:
 
 def live_data(**cohorts: tuple[ArrayLike, ArrayLike]) -> Markdown:
     """The palette and the patients for a live figure: events and others at each distinct score."""
+    colours = exercises_lib.plots.palette()
     data: dict[str, Any] = {
-        "colours": {"event": _style.EVENT, "other": _style.NO_EVENT, "guide": _style.GREY}
+        "colours": {
+            "event": colours["event"],
+            "other": colours["no_event"],
+            "guide": colours["guide"],
+        }
     }
     for name, (y, risk) in cohorts.items():
         scores, position = np.unique(np.asarray(risk), return_inverse=True)

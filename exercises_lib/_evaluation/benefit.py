@@ -66,9 +66,9 @@ def weighted_shares(counts: Sequence[int], weights: Sequence[float], n: int) -> 
     correlation = -np.outer(root_odds, root_odds)
     np.fill_diagonal(correlation, 1)
 
-    def reach(if_positive: Floats, if_negative: Floats) -> float:
+    def distance_to_end(if_positive: Floats, if_negative: Floats) -> float:
         step = weight * np.where(weight > 0, if_positive, if_negative)
         return float(np.sqrt(max(step @ correlation @ step, 0)))
 
     value = float(weight @ share)
-    return Estimate(value, value - reach(down, up), value + reach(up, down))
+    return Estimate(value, value - distance_to_end(down, up), value + distance_to_end(up, down))

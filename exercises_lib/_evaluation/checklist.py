@@ -34,7 +34,7 @@ def evaluate(
         Outcomes: 1 for the event, otherwise 0.
     risk : array-like or dict
         Predicted risks, from 0 to 1. To compare up to five models on the same patients, a
-        dictionary from each model's name to its risks. The first is compared with each other.
+        dictionary from each model's name to its risks. The first is compared with the others.
     threshold : float
         Patients with this risk or more are flagged.
     groups : array-like, optional

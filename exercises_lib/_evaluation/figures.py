@@ -77,7 +77,7 @@ def roc(ax: Axes, models: Sequence[Model]) -> None:
 
 
 def calibration(ax: Axes, models: Sequence[Model]) -> None:
-    reach = [0.0]
+    drawn = [0.0]
     for model, line in zip(models, SERIES, strict=False):
         curve, bands = model.calibration.curve, model.calibration.bands
         ax.plot(curve["risk"], curve["observed"], **line)
@@ -85,8 +85,8 @@ def calibration(ax: Axes, models: Sequence[Model]) -> None:
         low, high = [each.low for each in observed], [each.high for each in observed]
         ax.vlines(risks, low, high, color=line["color"], linewidth=1, alpha=0.7)
         ax.plot(risks, [each.value for each in observed], "o", color=line["color"], markersize=3.5)
-        reach += [*curve["risk"], *curve["observed"], *risks, *high]
-    top = round_limit(max(reach) or 1)
+        drawn += [*curve["risk"], *curve["observed"], *risks, *high]
+    top = round_limit(max(drawn) or 1)
     ax.plot([0, top], [0, top], **GUIDE)
     ax.set(xlim=(-0.02 * top, 1.02 * top), ylim=(-0.02 * top, 1.02 * top))
     ax.set(xlabel="Predicted risk", ylabel="Patients who had the event")

@@ -115,7 +115,7 @@ class Evaluation:
         Parameters
         ----------
         description : str
-            Shown on the page, under "Who was studied?".
+            Shown on the page, in the section on who was studied.
         rows_left_out : int
             How many rows could not be used. `to_dict` reports it.
         missing : dict, optional

@@ -15,6 +15,27 @@ from .inputs import Flags, Floats, confidence_level, outcomes_and_risks
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
+    """The result of `calibration`: how far the risks are from what happened.
+
+    Attributes
+    ----------
+    oe_ratio : Estimate
+        Observed over expected events; ideally 1. The interval is by the delta method, on the log
+        scale.
+    intercept : Estimate
+        From a logistic regression on the logit of the risk, with the slope fixed at 1; ideally 0.
+        It has a Wald interval.
+    slope : Estimate
+        From the same regression with the slope free; ideally 1. It has a Wald interval.
+    ici : float
+        The integrated calibration index: the mean distance between a patient's risk and `curve`.
+    curve : DataFrame
+        Each distinct `risk`, and the smoothed share `observed` to have the event (lowess over two
+        thirds of the patients, not cut at 0 or 1).
+    notes : tuple of str
+        The warnings that the fits raised.
+    """
+
     oe_ratio: Estimate
     intercept: Estimate
     slope: Estimate
@@ -34,17 +55,27 @@ class Calibration:
 
 
 def calibration(y: ArrayLike, risk: ArrayLike, *, level: float = 0.95) -> Calibration:
-    """How closely predicted risks match what happened (Van Calster 2019).
+    """Measure how closely predicted risks match what happened (Van Calster 2019).
 
-    The result has three Estimates. `oe_ratio` is observed over expected events, with a
-    delta-method interval on the log scale. `intercept` (slope fixed at 1) and `slope` come
-    from logistic regressions on the logit of the risk, with Wald intervals. `curve` is a
-    DataFrame of `risk` and smoothed `observed` (lowess over two thirds of the patients, not
-    cut at 0 or 1), and `ici` is the patients' mean distance from that curve.
+    Risks of exactly 0 or 1 have no logit, so they are left out of the intercept and slope only. A
+    fit that has no solution is NaN. Both raise a warning, and stay in `notes`.
 
-    Risks of exactly 0 or 1 have no logit, so they are left out of the intercept and slope
-    only. A fit that has no solution is NaN. Both raise a warning, and stay in `notes`.
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Predicted risks, from 0 to 1.
+    level : float
+        The confidence level.
 
+    Returns
+    -------
+    Calibration
+        The O:E ratio, intercept, slope, ICI and smoothed curve.
+
+    Examples
+    --------
     >>> from exercises_lib import datasets
     >>> cohort = datasets.support()
     >>> calibration(cohort.died_180d, cohort.risk).slope
@@ -147,8 +178,22 @@ def smooth_calibration(event: Flags, risks: Floats) -> tuple[pd.DataFrame, float
 
 
 def brier(y: ArrayLike, risk: ArrayLike) -> float:
-    """The Brier score: the mean of `(risk - y) ** 2`, from 0 (perfect) to 1.
+    """Score risks by their mean squared error: the Brier score.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Predicted risks, from 0 to 1.
+
+    Returns
+    -------
+    float
+        The mean of `(risk - y) ** 2`, from 0 (perfect) to 1.
+
+    Examples
+    --------
     >>> round(brier([1, 0], [0.8, 0.4]), 3)
     0.1
     """
@@ -157,11 +202,24 @@ def brier(y: ArrayLike, risk: ArrayLike) -> float:
 
 
 def log_loss(y: ArrayLike, risk: ArrayLike) -> float:
-    """The mean of minus the natural log of the probability given to what happened.
+    """Score risks in a way that punishes confident mistakes: the log loss.
 
-    0 is perfect. Nothing is clipped: a wrong risk of exactly 0 or 1 makes it infinite, with
-    a warning.
+    Nothing is clipped: a wrong risk of exactly 0 or 1 makes it infinite, with a warning.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Predicted risks, from 0 to 1.
+
+    Returns
+    -------
+    float
+        The mean of minus the natural log of the probability given to what happened. 0 is perfect.
+
+    Examples
+    --------
     >>> round(log_loss([1, 0], [0.8, 0.4]), 3)
     0.367
     """

@@ -7,13 +7,34 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .cautions import collected_warnings, ratio
-from .estimate import UNDEFINED, Estimate, show, wilson
+from .estimate import UNDEFINED, Estimate, format_number, wilson
 from .inputs import one_number, outcomes_and_scores
 
 
 @dataclass(frozen=True)
 class Confusion:
-    """Four counts. A rate is worked out on request, so only the ones you use can warn."""
+    """The result of `confusion`: a 2x2 table, and the measures that come from it.
+
+    A measure with an empty denominator is NaN, and warns only when you ask for it.
+
+    Attributes
+    ----------
+    tp, fp, fn, tn : int
+        True positives, false positives, false negatives and true negatives.
+    sensitivity, specificity : float
+        `tp / (tp + fn)` and `tn / (tn + fp)`.
+    ppv, npv : float
+        The predictive values: `tp / (tp + fp)` and `tn / (tn + fn)`.
+    accuracy, flag_rate : float
+        The share of patients who are classified correctly, and the share who are flagged.
+    f1 : float
+        `2 * tp / (2 * tp + fp + fn)`, from 0 to 1.
+    mcc : float
+        Matthews' correlation between flag and outcome, from -1 to 1.
+    lr_positive, lr_negative : float
+        The likelihood ratios: `sensitivity / (1 - specificity)` and
+        `(1 - sensitivity) / specificity`.
+    """
 
     tp: int
     fp: int
@@ -77,7 +98,25 @@ class Confusion:
         return ratio("lr_negative", 1 - self.sensitivity, self.specificity, "true negatives")
 
     def interval(self, rate: str, *, level: float = 0.95) -> Estimate:
-        """One of the proportions, with its Wilson interval."""
+        """Give one of the table's proportions with its confidence interval.
+
+        Parameters
+        ----------
+        rate : str
+            `"sensitivity"`, `"specificity"`, `"ppv"`, `"npv"`, `"accuracy"` or `"flag_rate"`.
+        level : float
+            The confidence level.
+
+        Returns
+        -------
+        Estimate
+            The proportion, with its Wilson interval.
+
+        Examples
+        --------
+        >>> Confusion(tp=2, fp=1, fn=1, tn=1).interval("sensitivity")
+        0.667 (0.208 to 0.939)
+        """
         fractions = self._fractions()
         if rate not in fractions:
             raise ValueError(f"rate is {rate!r}. Choose one of: {', '.join(fractions)}.")
@@ -89,7 +128,8 @@ class Confusion:
     def _repr_markdown_(self) -> str:
         with collected_warnings():
             rates = [
-                show(r, ".1%") for r in (self.sensitivity, self.specificity, self.ppv, self.npv)
+                format_number(r, ".1%")
+                for r in (self.sensitivity, self.specificity, self.ppv, self.npv)
             ]
         return (
             "| | Event | No event |\n|:--|--:|--:|\n"
@@ -100,18 +140,29 @@ class Confusion:
 
 
 def confusion(y: ArrayLike, risk: ArrayLike, *, threshold: float) -> Confusion:
-    """The 2x2 table when patients with `risk >= threshold` are flagged.
+    """Count the 2x2 table at one threshold.
 
-    The result has the counts `tp`, `fp`, `fn` and `tn`, and the measures `sensitivity`,
-    `specificity`, `ppv`, `npv`, `accuracy`, `flag_rate`, `f1`, `mcc`, `lr_positive` and
-    `lr_negative`. `.interval(name)` gives any of the first six with its Wilson interval.
-    A measure with an empty denominator is NaN, with a warning.
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Risks, or scores on any scale.
+    threshold : float
+        Patients with this risk or more are flagged.
 
+    Returns
+    -------
+    Confusion
+        The four counts, with sensitivity, specificity and the other measures of the table.
+
+    Examples
+    --------
     >>> table = confusion([1, 1, 1, 0, 0], [0.9, 0.3, 0.2, 0.4, 0.1], threshold=0.3)
     >>> table
     Confusion(tp=2, fp=1, fn=1, tn=1)
-    >>> table.interval("sensitivity")
-    0.667 (0.208 to 0.939)
+    >>> table.specificity
+    0.5
     """
     event, score = outcomes_and_scores(y, risk)
     flagged = score >= one_number("threshold", threshold)

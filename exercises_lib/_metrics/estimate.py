@@ -7,16 +7,25 @@ from statistics import NormalDist
 from .inputs import confidence_level
 
 
-def show(value: float, spec: str = ".3f") -> str:
+def format_number(value: float, spec: str = ".3f") -> str:
     return "undefined" if math.isnan(value) else format(value, spec)
 
 
 @dataclass(frozen=True, repr=False)
 class Estimate:
-    """A measure's `value`, with the `low` and `high` ends of its confidence interval.
+    """A measure with its confidence interval.
 
     `float()` gives the value, and a format applies to all three numbers.
 
+    Attributes
+    ----------
+    value : float
+        The measure itself.
+    low, high : float
+        The ends of its interval, or NaN if it has none.
+
+    Examples
+    --------
     >>> sensitivity = Estimate(0.75, 0.612, 0.851)
     >>> sensitivity
     0.750 (0.612 to 0.851)
@@ -32,7 +41,9 @@ class Estimate:
         return float(self.value)
 
     def __format__(self, spec: str) -> str:
-        value, low, high = (show(x, spec or ".3f") for x in (self.value, self.low, self.high))
+        value, low, high = (
+            format_number(x, spec or ".3f") for x in (self.value, self.low, self.high)
+        )
         if math.isnan(self.low):
             return value if math.isnan(self.value) else f"{value} (no interval)"
         return f"{value} ({low} to {high})"
@@ -50,17 +61,17 @@ def z_value(level: float) -> float:
 
 
 def wald(value: float, variance: float, level: float) -> Estimate:
-    reach = z_value(level) * math.sqrt(variance)
-    return Estimate(float(value), float(value - reach), float(value + reach))
+    half_width = z_value(level) * math.sqrt(variance)
+    return Estimate(float(value), float(value - half_width), float(value + half_width))
 
 
 def wilson(count: int, total: int, level: float) -> Estimate:
     """The Wilson score interval for a proportion."""
     z = z_value(level)
     centre = (count + z**2 / 2) / (total + z**2)
-    reach = z * math.sqrt(count * (total - count) / total + z**2 / 4) / (total + z**2)
-    low = 0.0 if count == 0 else centre - reach
-    high = 1.0 if count == total else centre + reach
+    half_width = z * math.sqrt(count * (total - count) / total + z**2 / 4) / (total + z**2)
+    low = 0.0 if count == 0 else centre - half_width
+    high = 1.0 if count == total else centre + half_width
     return Estimate(count / total, low, high)
 
 

@@ -25,13 +25,34 @@ def by_group(
     calibration: bool = False,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """Performance in each group: a DataFrame with the groups as its index.
+    """Measure performance in each group of patients.
 
-    Columns: `n`, `events`, `auroc`, `sensitivity`, `specificity`, `ppv`, `npv` and
-    `flag_rate`; `calibration=True` adds `oe_ratio`, `intercept` and `slope`. Each measure
-    also has a `_low` and a `_high` column. One that a group cannot support (sensitivity
-    with no events) is NaN, with a warning that names the group.
+    A measure that a group cannot support (sensitivity with no events) is NaN, with a warning that
+    names the group.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Risks, or scores on any scale.
+    groups : array-like
+        Each patient's group.
+    threshold : float
+        Patients with this risk or more are flagged.
+    calibration : bool
+        Add `oe_ratio`, `intercept` and `slope`. These need risks from 0 to 1.
+    level : float
+        The confidence level.
+
+    Returns
+    -------
+    DataFrame
+        The groups are its index. Columns: `n`, `events`, `auroc`, `sensitivity`, `specificity`,
+        `ppv`, `npv` and `flag_rate`. Each measure also has a `_low` and a `_high` column.
+
+    Examples
+    --------
     >>> from exercises_lib import datasets
     >>> cohort = datasets.two_groups()
     >>> table = by_group(cohort.disease, cohort.score, groups=cohort.group, threshold=0.3)
@@ -62,13 +83,35 @@ def fairness_gaps(
     reference: Hashable | None = None,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """Each group minus the reference group (by default the largest), with intervals.
+    """Measure how far each group's performance is from a reference group's.
 
-    A row per other group. Columns: `reference`, then the gaps in `auroc`, `sensitivity`,
-    `specificity`, `ppv`, `npv` and `flag_rate`, each with `_low` and `_high`. The intervals
-    combine the two groups' own, by Newcombe's (1998) method for proportions, applied to the
-    AUROC too. They are not adjusted for looking at many gaps.
+    The intervals combine the two groups' own, by Newcombe's (1998) method for proportions, applied
+    to the AUROC too. They are not adjusted for looking at many gaps.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Risks, or scores on any scale.
+    groups : array-like
+        Each patient's group.
+    threshold : float
+        Patients with this risk or more are flagged.
+    reference : label, optional
+        The group to compare with; by default the largest.
+    level : float
+        The confidence level.
+
+    Returns
+    -------
+    DataFrame
+        A row for each other group. Columns: `reference`, then the group minus the reference in
+        `auroc`, `sensitivity`, `specificity`, `ppv`, `npv` and `flag_rate`, each with `_low` and
+        `_high`.
+
+    Examples
+    --------
     >>> from exercises_lib import datasets
     >>> cohort = datasets.two_groups()
     >>> gaps = fairness_gaps(cohort.disease, cohort.score, groups=cohort.group, threshold=0.3)

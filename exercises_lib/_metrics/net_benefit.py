@@ -9,13 +9,28 @@ from .inputs import outcomes_and_risks, proportions
 
 
 def decision_curve(y: ArrayLike, risk: ArrayLike, *, thresholds: ArrayLike) -> pd.DataFrame:
-    """Net benefit per patient at each threshold t (Vickers 2006).
+    """Weigh events caught against false alarms: net benefit at each threshold (Vickers 2006).
 
-    `tp / n - fp / n * t / (1 - t)`; it cannot exceed the prevalence, and can be negative.
-    Columns: `threshold`, `model`, `treat_all` and `treat_none`. For a grid, divide whole
-    numbers, as in `np.arange(5, 51) / 100`: adding decimal steps gives 0.30000000000000004,
-    which a risk of 0.3 does not reach.
+    At a threshold t it is `tp / n - fp / n * t / (1 - t)`. It cannot exceed the prevalence, and can
+    be negative.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Predicted risks, from 0 to 1.
+    thresholds : array-like
+        From 0 to below 1. For a grid, divide whole numbers, as in `np.arange(5, 51) / 100`: adding
+        decimal steps gives 0.30000000000000004, which a risk of 0.3 does not reach.
+
+    Returns
+    -------
+    DataFrame
+        Each `threshold`, and the net benefit per patient of `model`, `treat_all` and `treat_none`.
+
+    Examples
+    --------
     >>> decision_curve([1, 0, 0, 0], [0.6, 0.3, 0.1, 0.1], thresholds=[0.2])
        threshold   model  treat_all  treat_none
     0        0.2  0.1875     0.0625         0.0

@@ -9,15 +9,28 @@ from numpy.typing import ArrayLike
 
 from .cautions import ratio, undefined, warn
 from .counts import count_flagged
-from .estimate import UNDEFINED, Estimate, show, wald
+from .estimate import UNDEFINED, Estimate, format_number, wald
 from .inputs import Flags, Floats, confidence_level, outcomes_and_scores
 
 
 def threshold_table(y: ArrayLike, risk: ArrayLike) -> pd.DataFrame:
-    """The 2x2 table at every distinct score, from the highest threshold to the lowest.
+    """Count the 2x2 table at every threshold.
 
-    Columns: `threshold`, `tp`, `fp`, `fn`, `tn`, `sensitivity`, `specificity` and `ppv`.
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Risks, or scores on any scale.
 
+    Returns
+    -------
+    DataFrame
+        A row for each distinct score, from the highest to the lowest. Columns: `threshold`, `tp`,
+        `fp`, `fn`, `tn`, `sensitivity`, `specificity` and `ppv`.
+
+    Examples
+    --------
     >>> threshold_table([1, 0, 1, 0], [0.8, 0.5, 0.5, 0.2])[["threshold", "tp", "fp"]]
        threshold  tp  fp
     0        0.8   1   0
@@ -45,6 +58,18 @@ def threshold_table(y: ArrayLike, risk: ArrayLike) -> pd.DataFrame:
 
 @dataclass(frozen=True, repr=False)
 class Youden:
+    """The result of `youden`: a threshold, and how the score performs there.
+
+    Attributes
+    ----------
+    threshold : float
+        An observed score: the highest, if several tie.
+    sensitivity, specificity : float
+        At that threshold.
+    j : float
+        `sensitivity + specificity - 1`.
+    """
+
     threshold: float
     sensitivity: float
     specificity: float
@@ -58,11 +83,24 @@ class Youden:
 
 
 def youden(y: ArrayLike, risk: ArrayLike) -> Youden:
-    """The cut-off with the largest J = sensitivity + specificity - 1 (Youden 1950).
+    """Find the threshold with the largest J = sensitivity + specificity - 1 (Youden 1950).
 
-    The result has `threshold`, `sensitivity`, `specificity` and `j`. The threshold is an
-    observed score: the highest, if several tie. It takes no account of clinical harms.
+    It takes no account of clinical harms.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Risks, or scores on any scale.
+
+    Returns
+    -------
+    Youden
+        The threshold, with its sensitivity, specificity and J.
+
+    Examples
+    --------
     >>> youden([0, 0, 1, 0, 1], [0.1, 0.2, 0.3, 0.4, 0.7])
     Youden(threshold=0.3, sensitivity=1.000, specificity=0.667, j=0.667)
     """
@@ -77,11 +115,24 @@ def youden(y: ArrayLike, risk: ArrayLike) -> Youden:
 
 
 def average_precision(y: ArrayLike, risk: ArrayLike) -> float:
-    """The area under the precision-recall curve, taken in steps.
+    """Measure ranking by the area under the precision-recall curve, taken in steps.
 
-    The PPV at each threshold, weighted by the share of events first flagged there. It runs
-    from 0 to 1, and a constant score gets the prevalence.
+    It is the PPV at each threshold, weighted by the share of events first flagged there.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Risks, or scores on any scale.
+
+    Returns
+    -------
+    float
+        From 0 to 1. A constant score gets the prevalence.
+
+    Examples
+    --------
     >>> round(average_precision([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]), 3)
     0.833
     """
@@ -93,12 +144,28 @@ def average_precision(y: ArrayLike, risk: ArrayLike) -> float:
 
 
 def auroc(y: ArrayLike, risk: ArrayLike, *, level: float = 0.95) -> Estimate:
-    """The area under the ROC curve, with DeLong's interval (DeLong 1988).
+    """Measure ranking by the area under the ROC curve.
 
-    The chance that a patient with the event scores higher than one without, a tie counting
-    half. It runs from 0 to 1, and an inverted score stays below 0.5. The interval is cut
-    at 0 and 1. It is too narrow with few events, and has no width at an AUROC of 0 or 1.
+    It is the chance that a patient with the event scores higher than one without, a tie counting
+    half. It runs from 0 to 1, and an inverted score stays below 0.5.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Risks, or scores on any scale.
+    level : float
+        The confidence level.
+
+    Returns
+    -------
+    Estimate
+        The area, with DeLong's (1988) interval, cut at 0 and 1. The interval is too narrow with few
+        events, and has no width at an AUROC of 0 or 1.
+
+    Examples
+    --------
     >>> auroc([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.7, 0.8])
     0.889 (0.581 to 1.000)
     """
@@ -113,20 +180,47 @@ def auroc(y: ArrayLike, risk: ArrayLike, *, level: float = 0.95) -> Estimate:
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Estimate):
+    """The result of `compare_auroc`: an Estimate of a difference, with its p-value.
+
+    Attributes
+    ----------
+    value : float
+        The first AUROC minus the second.
+    low, high : float
+        The ends of its confidence interval.
+    p_value : float
+        Two-sided, against no difference.
+    """
+
     p_value: float
 
     def __repr__(self) -> str:
-        return f"difference {self:.3f}, p = {show(self.p_value, '.2g')}"
+        return f"difference {self:.3f}, p = {format_number(self.p_value, '.2g')}"
 
 
 def compare_auroc(
     y: ArrayLike, first: ArrayLike, second: ArrayLike, *, level: float = 0.95
 ) -> Comparison:
-    """The first AUROC minus the second, on the same patients (paired DeLong test).
+    """Test whether two scores differ in AUROC on the same patients (paired DeLong test).
 
-    The result has `value`, `low`, `high` and a two-sided `p_value`. Two scores that rank
-    everyone alike differ by 0, with p = 1.
+    Two scores that rank everyone alike differ by 0, with p = 1.
 
+    Parameters
+    ----------
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    first, second : array-like
+        Each model's risks, or scores on any scale.
+    level : float
+        The confidence level.
+
+    Returns
+    -------
+    Comparison
+        The first AUROC minus the second, with its interval and p-value.
+
+    Examples
+    --------
     >>> compare_auroc([0, 0, 0, 1, 1, 1], [1, 2, 4, 3, 5, 6], [1, 5, 4, 3, 2, 6])
     difference 0.333 (-0.200 to 0.867), p = 0.22
     """

@@ -23,12 +23,33 @@ def bootstrap(
     seed: int = 0,
     level: float = 0.95,
 ) -> Estimate:
-    """Any measure, with a percentile interval from resampling patients with replacement.
+    """Put an interval on any measure, by resampling patients with replacement.
 
-    `metric(y, risk)` returns a float or an Estimate. Resamples on which it is NaN (one with
-    no events, say) are left out, and a warning counts them. The same seed gives the same
-    interval.
+    Resamples on which the measure is NaN (one with no events, say) are left out, and a warning
+    counts them.
 
+    Parameters
+    ----------
+    metric : function
+        `metric(y, risk)` returns a float or an Estimate.
+    y : array-like
+        Outcomes: 1 for the event, otherwise 0.
+    risk : array-like
+        Risks, or scores on any scale.
+    resamples : int
+        How many samples to draw.
+    seed : int
+        The same seed gives the same interval.
+    level : float
+        The confidence level.
+
+    Returns
+    -------
+    Estimate
+        The measure on all the patients, with a percentile interval.
+
+    Examples
+    --------
     >>> from exercises_lib import brier, datasets
     >>> cohort = datasets.support()
     >>> f"{bootstrap(brier, cohort.died_180d, cohort.risk, resamples=500, seed=1):.2f}"
