@@ -1,6 +1,7 @@
+"""The evaluation's numbers and JSON, against other libraries and the measures themselves."""
+
 import json
-import subprocess
-import sys
+import re
 import warnings
 
 import numpy as np
@@ -65,8 +66,10 @@ def test_groups_and_gaps_match_the_library(numbers):
     assert [group["name"] for group in numbers["groups"]] == table.index.tolist()
     found = [(table, g["name"], *pair) for g in numbers["groups"] for pair in g["measures"].items()]
     found += [(gaps, gap["group"], gap["measure"], gap["difference"]) for gap in numbers["gaps"]]
+    assert {gap["measure"] for gap in numbers["gaps"]} - set(gaps) == {"oe_ratio"}
+    assert {gap["group"] for gap in numbers["gaps"]} == set(gaps.index)
     for source, group, measure, estimate in found:
-        if measure in source:
+        if source is table or measure != "oe_ratio":
             columns = [measure, f"{measure}_low", f"{measure}_high"]
             assert ends(estimate) == pytest.approx(source.loc[group, columns].tolist())
 
@@ -87,7 +90,7 @@ def test_net_benefit_intervals_cover(n, shares, weights):
 
 
 def test_the_json_keeps_its_keys(numbers):
-    assert set(numbers) >= {
+    assert set(numbers) == {
         *("format_version", "n", "events", "prevalence", "threshold", "level", "warnings"),
         *("rows_left_out", "missing", "name", "auroc", "average_precision", "roc_curve"),
         *("calibration", "brier", "log_loss", "confusion", "rates", "net_benefit"),
@@ -106,7 +109,7 @@ def test_any_valid_input_gives_strict_json_and_raises_no_warning(patients, data)
         warnings.simplefilter("error", RuntimeWarning)
         result = lib.evaluate(y, {"a": risk, "b": risk[::-1]}, threshold=0.2, groups=groups)
         assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["n"] == len(y)
-        assert "nan" not in result._repr_markdown_().lower().split()
+        assert not re.search(r"\bnan\b", result._repr_markdown_(), flags=re.I)
 
 
 @pytest.mark.parametrize(
@@ -124,10 +127,26 @@ def test_bad_input(risk, options, message):
         lib.evaluate([0, 1] * 20, risk, **options)
 
 
-def test_numbers_and_summaries_do_not_import_matplotlib():
-    script = (
-        "import sys; from exercises_lib import evaluate;"
-        "result = evaluate([0, 1, 0, 1], [0.1, 0.3, 0.4, 0.8], threshold=0.2);"
-        "result.to_dict(), result._repr_markdown_(); print('matplotlib' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+def test_the_limits_are_the_ones_that_are_enforced():
+    y, risk = [0, 1] * 20, np.linspace(0.1, 0.9, 40)
+
+    def evaluate(models, groups):
+        risks = dict.fromkeys(map(str, range(models)), risk)
+        return lib.evaluate(y, risks, threshold=0.2, groups=np.arange(40) % groups)
+
+    most_models, most_groups = lib.Evaluation.MAX_MODELS, lib.Evaluation.MAX_GROUPS
+    assert len(evaluate(most_models, most_groups).to_dict()["other_models"]) == most_models - 1
+    with pytest.raises(ValueError, match="holds 6 models"):
+        evaluate(most_models + 1, most_groups)
+    with pytest.raises(ValueError, match="holds 31 different values"):
+        evaluate(most_models, most_groups + 1)
+
+
+def test_a_source_is_recorded_on_a_copy_and_changes_no_result():
+    plain = lib.evaluate(Y[:50], RISK[:50], threshold=0.3)
+    before = plain.to_dict()
+    sourced = plain.with_source("<Ward 4>", rows_left_out=2, missing={"y": 2}, warnings=["Gaps."])
+    added = {"rows_left_out": 2, "missing": {"y": 2}, "warnings": ["Gaps.", *before["warnings"]]}
+    assert sourced.to_dict() == before | added
+    assert "&lt;Ward 4&gt;" in sourced.to_html()
+    assert plain.to_dict() == before

@@ -1,10 +1,12 @@
+"""What the evaluation's page shows, and that it is safe to open anywhere."""
+
 import html
 import re
-import shutil
 from functools import cache
 
 import numpy as np
 import pytest
+from sklearn import metrics
 
 from exercises_lib import datasets, evaluate
 
@@ -30,6 +32,34 @@ def test_names_stay_text():
     assert not re.search(r"<img|\$|a\|b", markdown) and NAME in html.unescape(markdown)
 
 
+def test_each_models_numbers_are_under_their_own_labels():
+    tiles = re.findall(r"<dt>(.*?)</dt><dd><b>(.*?)</b>", page())
+    cells = re.findall(r"<b>([\d,]+)</b> <small>([a-z ]+)</small></td>", page())
+    y, expected_tiles, expected_cells = COHORT.died_180d, {}, []
+    for risk in (COHORT.risk, COHORT.risk_physician):
+        tn, fp, fn, tp = metrics.confusion_matrix(y, risk >= 0.3).ravel()
+        meanings = {"caught": tp, "false alarms": fp, "missed": fn, "rightly cleared": tn}
+        expected_cells += [(f"{n:,}", meaning) for meaning, n in meanings.items()]
+        for label, value in {
+            "AUROC": f"{metrics.roc_auc_score(y, risk):.3f}",
+            "Average precision": f"{metrics.average_precision_score(y, risk):.3f}",
+            "Brier score": f"{metrics.brier_score_loss(y, risk):.3f}",
+            "Sensitivity": f"{tp / (tp + fn):.1%}",
+            "NPV": f"{tn / (tn + fn):.1%}",
+            "Against treating no one": f"{1000 * (tp - fp * 3 / 7) / len(y):.1f}",
+            "Against treating everyone": f"{1000 * (tn * 3 / 7 - fn) / len(y):.1f}",
+        }.items():
+            expected_tiles.setdefault(label, []).append(value)
+    assert cells == expected_cells
+    for label, values in expected_tiles.items():
+        assert [value for shown, value in tiles if shown == label] == values
+
+
+def test_the_page_is_ascii_and_has_nothing_that_markdown_would_read_as_code():
+    assert page().isascii()
+    assert not re.search(r"^\s", awkward()._repr_html_(), flags=re.M)
+
+
 def test_the_librarys_warnings_are_shown():
     for shown in (page(), awkward()._repr_markdown_(), repr(awkward())):
         assert "of exactly 0 or 1" in shown and "Log loss is infinite" in shown
@@ -53,16 +83,13 @@ def test_a_hopeless_sample_still_gets_a_page(y, risk):
 
 
 @pytest.mark.browser
-def test_in_a_browser():
-    from playwright.sync_api import sync_playwright
-
+def test_in_a_browser(chromium):
     around = "<h2>a</h2><p>b</p><table><tr><td>c</td></tr></table><header>d</header>"
     styles = """() => [...document.querySelectorAll('#around *')].map(element => {
         const style = getComputedStyle(element);
         return [...style].map(name => style.getPropertyValue(name)).join() })"""
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab, requests = browser.new_page(viewport={"width": 375, "height": 700}), []
+    with chromium.new_page(viewport={"width": 375, "height": 700}) as tab:
+        requests = []
         tab.on("request", lambda request: requests.append(request.url))
         tab.set_content(page())
         assert tab.evaluate("document.documentElement.scrollWidth") == 375

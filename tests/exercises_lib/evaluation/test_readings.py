@@ -82,6 +82,14 @@ def test_tiny_groups_are_counted_but_not_shown():
     assert "not shown separately (“rare”)" in result["warnings"][0]
 
 
+def test_a_warning_names_its_measure_for_a_reader_and_leaves_the_groups_name_alone():
+    name = "ward: ppv is low"
+    y, risk, groups = [0] * 20 + list(Y[20:]), TRUE, [name] * 20 + ["b"] * 3980
+    warnings = evaluate(y, {"new": risk, "old": risk}, threshold=0.3, groups=groups).warnings
+    expected = "O:E ratio has no interval: there are no patients with the event."
+    assert f"For “new”: In group “{name}”: {expected}" in warnings
+
+
 def test_rounding_does_not_contradict_a_verdict():
     assert with_interval("oe_ratio", Estimate(0.98, 0.96, 0.998)) == "0.980 (0.960 to 0.998)"
     assert (percent(0.99995), percent(1)) == ("99.995%", "100.0%")

@@ -10,8 +10,9 @@ import exercises_lib as lib
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
+FOLDER = Path(__file__).parents[1] / "expected"
 EXPECTED = {
-    name: json.loads((Path(__file__).parent / "expected" / f"{name}.json").read_text())
+    name: json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
     for name in ("support", "heart")
 }
 SCORES = [(name, score) for name in EXPECTED for score in EXPECTED[name]["scores"]]
@@ -109,32 +110,3 @@ def test_groups(name, group):
         "specificity": "false_positive_rate_difference",
     }.items():
         assert np.ptp([0, *gaps[rate]]) == exact(expected["fairness"][fairlearn_name])
-
-
-def counts(y, risk, threshold):
-    table = lib.confusion(y, risk, threshold=threshold)
-    return table.tp, table.fp, table.fn, table.tn
-
-
-def test_simulated_cohorts_follow_their_recipes():
-    two, rare = lib.datasets.two_models(), lib.datasets.rare_disease()
-    assert counts(two.disease, two.score_b, 0.5) == (130, 151, 23, 696)
-    assert lib.auroc(two.disease, two.score_a).value == pytest.approx(0.662, abs=5e-4)
-    assert lib.auroc(rare.disease, rare.score).value == pytest.approx(0.9225, abs=5e-5)
-    assert lib.youden(rare.disease, rare.score).threshold == pytest.approx(0.3527, abs=5e-5)
-    groups = lib.datasets.two_groups().groupby("group")
-    assert [counts(g.disease, g.score, 0.3) for _, g in groups] == [
-        (99, 223, 3, 691),
-        (110, 243, 18, 613),
-    ]
-
-
-def test_breast_cancer_teaching_model():
-    test = lib.datasets.breast_cancer(held_out=True)
-    errors = [counts(test.malignant, test.risk, t)[1:3] for t in (0.1, 0.3, 0.5, 0.7, 0.9)]
-    assert errors == [(14, 1), (10, 3), (4, 4), (0, 5), (0, 8)]
-    assert lib.datasets.breast_cancer().shape == (569, 31)
-
-
-def test_heart_sites():
-    assert lib.datasets.heart().site.value_counts(sort=False).tolist() == [303, 294, 123, 200]

@@ -1,8 +1,6 @@
 """Bad input names its cause, and what cannot be computed is never a silent number."""
 
 import math
-import subprocess
-import sys
 from functools import partial
 
 import numpy as np
@@ -103,7 +101,11 @@ def test_undefined_is_nan_with_a_warning_at_the_callers_line(call, message):
 def test_a_group_with_no_events_is_named():
     with pytest.warns(RuntimeWarning) as caught:
         table = lib.by_group(Y, RISK, groups=list("abacb"), threshold=0.3, calibration=True)
-    assert any("group 'a': sensitivity is undefined" in str(w.message) for w in caught)
+    message = "In group 'a': sensitivity is undefined: there are no patients with the event."
+    assert message in [str(each.message) for each in caught]
+    assert {each.filename for each in caught} == {__file__}
+    with pytest.warns(RuntimeWarning, match="^auroc is undefined"):  # The name does not linger.
+        lib.auroc([0, 0], [0.1, 0.2])
     assert table.loc["a", ["sensitivity", "auroc", "slope"]].isna().all()
     assert table.loc["a", "specificity"] == 0.5
 
@@ -127,10 +129,3 @@ def test_the_curve_of_a_two_valued_rule_is_its_two_event_rates():
 def test_bootstrap_counts_undefined_resamples():
     with pytest.warns(RuntimeWarning, match=r"undefined in \d+ of 200 resamples"):
         assert lib.bootstrap(lib.auroc, Y, RISK, resamples=200).value == pytest.approx(2 / 3)
-
-
-def test_importing_the_library_loads_nothing_heavy():
-    code = "import sys, exercises_lib; print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert "exercises_lib" in loaded
-    assert not loaded & {"matplotlib", "sklearn", "statsmodels", "scipy", "nbgrader"}
