@@ -66,12 +66,12 @@ def _fields(section: str) -> list[tuple[str, str]]:
 
 
 def _table(heading: str, fields: list[tuple[str, str]]) -> str:
-    # Unequal rules fix the columns' widths, so that every entry's table lines up.
-    rows = [f"| {heading} | Meaning |".ljust(100), "|:---|:--------|"]
+    # Where a row must wrap, Pandoc divides the width as the rule does: one part to three.
+    rows = [f"| {heading} | Meaning |", "|:--|:--------|"]
     for head, meaning in fields:
         names, _, kind = head.partition(" : ")
         code = ", ".join(f"`{name}`" for name in names.split(", "))
-        rows.append(f"| {code} | *{_type_name(kind)}.* {meaning} |")
+        rows.append(f"| {code} | {meaning} *({_type_name(kind)})* |")
     return "\n".join(rows)
 
 
