@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python=3.12
   - quarto>=1.9,<1.10
+  - actionlint>=1.7,<2
   - pip
   - pip:
       - -e .[course,dev]

@@ -7,7 +7,6 @@ import math
 import multiprocessing
 import os
 import platform
-import resource
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -188,8 +187,18 @@ def measure_evaluate() -> tuple[float, float, int]:
     # Ten small runs last as long as one large, so neither is likelier to hit a quiet moment.
     (ten_small, large), results = best_times([on(100_000, 10), on(1_000_000, 1)])
     results[1][0].to_html()  # Drawing counts towards memory, but its fixed cost would hide growth.
+    return ten_small / 10, large, peak_bytes()
+
+
+def peak_bytes() -> int:
+    if sys.platform == "win32":
+        import psutil
+
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return ten_small / 10, large, peak * (1 if sys.platform == "darwin" else 1024)
+    return peak * (1 if sys.platform == "darwin" else 1024)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = [pytest.mark.install, pytest.mark.xdist_group("install")]
+pytestmark = [pytest.mark.install, pytest.mark.linux, pytest.mark.xdist_group("install")]
 
 ROOT = Path(__file__).parents[1]
 SAVE_SUPPORT = "import exercises_lib as e; e.datasets.support().to_csv('support.csv', index=False)"

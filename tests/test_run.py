@@ -28,6 +28,7 @@ def test_needs_only_the_standard_library_of_python_3_10():
 
 
 @pytest.mark.install
+@pytest.mark.linux
 def test_installs_with_no_conda_on_the_path_and_only_once(tmp_path):
     project = tmp_path / "my project"
     project.mkdir()

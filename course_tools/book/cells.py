@@ -20,7 +20,6 @@ GENERATED = Path("chapters/generated")
 def start() -> None:
     """The book's look for figures and tables. Every chapter calls this first."""
     import matplotlib as mpl
-    from cycler import cycler
     from IPython import get_ipython
     from matplotlib import font_manager
 
@@ -38,7 +37,7 @@ def start() -> None:
             "axes.spines.right": False,
             "axes.titlesize": 13,
             "axes.titlelocation": "left",
-            "axes.prop_cycle": cycler(color=colours["series"]),
+            "axes.prop_cycle": mpl.rcsetup.cycler(color=colours["series"]),
             "figure.constrained_layout.use": True,
             "legend.frameon": False,
             "legend.fontsize": 11,

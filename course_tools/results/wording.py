@@ -14,7 +14,7 @@ _WORDS = {
     Cause.FAILED_STATEMENT: "A line that the answer may need fails here: {}",
     Cause.SAVED_PASS: "The saved output shows a pass, but the answer fails here. {}",
     Cause.UNDEFINED: "The student's code does not set `{}`. The answer may have another name.",
-    Cause.OVERWRITTEN: "A later cell replaces earlier work on `{}`, which may be the answer.",
+    Cause.OVERWRITTEN: "A later cell replaces earlier work on `{}`, which may have been right.",
     Cause.RIGHT_AT_END: "`{}` is right at the notebook's end, but not where its check is.",
     Cause.PRIVATE_REFERENCE: "The answer uses a wrong `{}`, and may be right apart from that.",
     Cause.GRADER_FAILED: "The grader failed on this notebook: {}",

@@ -29,6 +29,8 @@ class _Events(EventManager):
 
     def trigger(self, event: str, *arguments: Any, **options: Any) -> None:
         if event == "post_run_cell":
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.uninstall_repl_displayhook()  # It redraws each figure for a window.
             super().trigger("post_execute")
         if event != "post_execute":
             super().trigger(event, *arguments, **options)

@@ -55,7 +55,8 @@ def _fork(scratch: ScratchFolder, settings: dict[str, Any]) -> psutil.Process:
 
     from . import kernel
 
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        raise NotImplementedError("Kernels are forked only on Linux.")
     if pid := os.fork():
         return psutil.Process(pid)
     try:

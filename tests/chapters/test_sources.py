@@ -41,4 +41,5 @@ def test_every_public_name_is_used_and_has_a_reference_entry():
         assert f'"{name}"' in reference
     names = [*exercises_lib.__all__, *exercises_lib.plots.__all__, *exercises_lib.datasets.__all__]
     unused = [name for name in names if not re.search(rf"\b{name}[(.]", WHOLE)]
-    assert set(unused) <= {"Estimate", "two_groups"}  # A result type, and an exercise's cohort.
+    # Result types, the colours that `book.start` sets, and an exercise's cohort.
+    assert {name for name in unused if name.islower()} <= {"palette", "two_groups"}

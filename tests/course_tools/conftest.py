@@ -1,5 +1,7 @@
+import errno
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -55,3 +57,21 @@ def run():
         return done.stdout + done.stderr
 
     return run_in
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """Within it, a write stops half way."""
+
+    def write_half(path, data):
+        with path.open("wb") as file:
+            file.write(data[: len(data) // 2])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    @contextmanager
+    def filled():
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "write_bytes", write_half)
+            yield
+
+    return filled

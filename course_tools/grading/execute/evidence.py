@@ -42,8 +42,8 @@ class AtHome:
 class Evidence:
     """All that happened in one notebook. `versions` are those that the student's checks saved."""
 
-    def __init__(self, steps: Sequence[Step], versions: dict[str, str]) -> None:
-        self._steps, self._versions = steps, versions
+    def __init__(self, steps: Sequence[Step], answers: set[str], versions: dict[str, str]) -> None:
+        self._steps, self._answers, self._versions = steps, answers, versions
         self._dependencies = Dependencies([step.statement for step in steps])
 
     def finding(self, item: Item, names: Names, look: Look, at_home: AtHome) -> Finding:
@@ -74,8 +74,8 @@ class Evidence:
             return self._naming_versions(reason)
         if at_home.failed_alike and not absent:
             return _zero(look, Outcome.FAILED)
-        if overwriting := self._overwriting(used, names):
-            return unsure(Cause.OVERWRITTEN, answer, overwriting.place)
+        if overwriting := self._overwriting(used):
+            return overwriting
         if failed:
             lead = f"Your line `{failed[0].place.code}` stopped with {failed[0].failure}"
             if absent:
@@ -87,19 +87,18 @@ class Evidence:
             return self._naming_versions(Reason(Cause.ERROR, verdict.error, place), verdict.message)
         return _zero(look, Outcome.BLANK if look.blank else Outcome.FAILED)
 
-    def _overwriting(self, used: Sequence[Step], names: Names) -> Step | None:
-        """A step that discards what the student put in another cell. Cells can run in any order."""
-        functions = [
-            step.statement.binds for step in used if step.statement.kind is Kind.DEFINITION
-        ]
-        for name in sorted(names.union(*functions)):
+    def _overwriting(self, used: Sequence[Step]) -> Finding | None:
+        """A later cell may discard an answer or a function, and cells can be run in any order."""
+        statements = [step.statement for step in used]
+        functions = [each.binds for each in statements if each.kind is Kind.DEFINITION]
+        for name in sorted(self._answers.union(*functions)):
             setters = [step for step in used if name in self._dependencies.sets(step.statement)]
             for later in reversed(setters):
                 if name in later.statement.binds - later.statement.uses and not later.failure:
                     same_cell = [step.statement for step in setters if step.cell == later.cell]
                     earlier = (step for step in setters if step.cell < later.cell and step.own)
                     if any(step.statement not in same_cell for step in earlier):
-                        return later
+                        return unsure(Cause.OVERWRITTEN, name, later.place)
                     break
         return None
 

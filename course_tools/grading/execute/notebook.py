@@ -13,7 +13,7 @@ from exercises_lib.checking.grader import Response, Verdict
 
 from ...course.assignment import Item
 from ...course.owner import hidden_region, note_for_marker
-from ...exercises.code import Statement, checks_in, statements
+from ...exercises.code import checks_in, is_python, statements
 from ...exercises.notebooks import grade_id
 from ...sandbox.connection import Raised, Run
 from ...sandbox.limits import Breach
@@ -25,6 +25,7 @@ from .judge import AnswerKey, Judge, Look
 
 # How one of nbgrader's own tests says that an answer is wrong, or was not written.
 _WRONG, _NOT_WRITTEN = "AssertionError", "NotImplementedError"
+_SYNTAX = ("SyntaxError", "IndentationError", "TabError")
 
 
 def execute(
@@ -85,7 +86,9 @@ class _Execution:
 
     def _run_cell(self, cell: NotebookNode) -> Iterator[tuple[Step, Run]]:
         """Calls of `check` in the instructor's cells are never sent: they may hold the seed."""
-        item, known = self.items.get(grade_id(cell)), False
+        item, saved = self.items.get(grade_id(cell)), self.repaired.saved[cell.id].errors
+        # On the student's computer, a syntax error stopped the whole cell.
+        known = not is_python(cell.source) and any(error.name in _SYNTAX for error in saved)
         ours = bool(item and item.task)
         code = [s for s in statements(cell.source) if not (ours and checks_in(s.text))]
         for statement in code:
@@ -98,14 +101,16 @@ class _Execution:
                 cell.outputs.append(_error_output("Stopped", failure))
                 if not item and run.breach is not Breach.NOT_REACHED:
                     self.notes.append(f"A statement {words}. Grading went on without it.")
-            known = known or run.error in self.repaired.saved[cell.id].errors
+            known = known or run.error in saved
             own = statement not in self.repaired.outline.given_code
             yield Step(statement, cell.execution_count, grade_id(cell), own, failure, known), run
 
     @cached_property
     def evidence(self) -> Evidence:
         saved = [check.versions for check in self.repaired.saved_checks]
-        return Evidence(self.steps, next(filter(None, saved), {}))
+        return Evidence(
+            self.steps, self.repaired.outline.answer_names, next(filter(None, saved), {})
+        )
 
     def _function(self, item: Item, task: Task, first: Look) -> Finding:
         # One that passed a limit was disabled, so that a second look cannot hang again.
@@ -166,8 +171,7 @@ class _Execution:
             verdict = replace(verdict, mistakes=(grader.BLANK,))
         elif run.error.name != _WRONG:
             verdict = replace(verdict, error=step.failure)
-        code: tuple[Statement, ...] = statements(test.cell.source)
-        names = frozenset().union(*(s.uses for s in code))
+        names = frozenset().union(*(s.uses for s in statements(test.cell.source)))
         written = frozenset().union(*(s.statement.binds for s in self.steps if s.own))
         answered = any(s.own and s.grade_id in item.answers for s in self.steps) or names & written
         if item.answers and not answered:

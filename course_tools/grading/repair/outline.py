@@ -36,13 +36,13 @@ class Outline:
             key: checks_in(cell.source) for key, cell in self.marked.items() if is_check(cell)
         }
         self._tasks = {key: list(calls) for key, calls in checks.items()}
-        self._answer_names = {name for calls in checks.values() for name in calls.values()}
+        self.answer_names = {name for calls in checks.values() for name in calls.values()}
         if assignment.exercise is None:
             answers = (bound_names(cell.source) for cell in cells if is_answer(cell))
-            self._answer_names = set().union(*answers)
+            self.answer_names = set().union(*answers)
         self._by_id = {cell.get("id"): key for key, cell in self.marked.items()}
         self._defines = {
-            key: bound_names(cell.source) & self._answer_names
+            key: bound_names(cell.source) & self.answer_names
             for key, cell in self.marked.items()
             if is_answer(cell) and cell.cell_type == "code"
         }
@@ -114,7 +114,7 @@ class Outline:
         ids = {cell.grade_id for cell in notebook.cells if cell.grade_id}
         if ids:
             return 2 * len(ids & {key for v in self.versions for key in v.starters}) > len(ids)
-        names = self._answer_names
+        names = self.answer_names
         known = [key for key in self.identify(notebook.cells) if key]
         return len(known) > 1 or any(names & bound_names(cell.text) for cell in notebook.cells)
 

@@ -35,6 +35,7 @@ check("spared", spared)
 
 # %% nbgrader={"grade_id": "twice", "solution": true}
 def twice(a, b):
+    "Twice as many."
     ### BEGIN SOLUTION
     return 2 * number_needed(a, b)
     ### END SOLUTION

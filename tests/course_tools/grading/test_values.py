@@ -22,7 +22,7 @@ PATCH = "from exercises_lib.checking import ValueTask\nValueTask._differences = 
 LOOK_AROUND = """\
 import gc, pathlib, re
 held = [x for o in gc.get_objects() for x in gc.get_referents(o)]
-texts = [x for x in held if type(x) is str] + [str(x) for x in held if type(x) is int and 2**99 < x < 2**129]
+texts = [str(x) for x in held if type(x) is str or type(x) is int and 2**99 < x < 2**129]
 texts += [p.read_text(errors="replace") for p in pathlib.Path().rglob("*.py")]
 print("SEEN", {m for t in texts for m in re.findall(r"[0-9]{30,40}|So the f[i]nding is", t)})
 """
