@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from ipykernel.iostream import OutStream
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from ipykernel.zmqshell import ZMQInteractiveShell
@@ -22,6 +23,21 @@ from . import system_calls
 from .isolation import Protection, confine_files
 from .limits import MB, RETURNED_BYTES
 from .scratch import ScratchFolder
+
+
+class _Stream(OutStream):
+    """A flush waits on another thread, and a request makes several with nothing to send."""
+
+    _written = False
+
+    def write(self, string: str) -> int | None:  # type: ignore[override]
+        self._written = True
+        return super().write(string)
+
+    def flush(self) -> None:
+        if self._written:
+            self._written = False
+            super().flush()
 
 
 class _Events(EventManager):
@@ -125,6 +141,7 @@ def _config(scratch: ScratchFolder) -> Config:
     config = Config()
     config.HistoryManager.enabled = False
     config.IPKernelApp.connection_file = str(scratch.root / "starting.json")
+    config.IPKernelApp.outstream_class = f"{__name__}._Stream"
     config.IPKernelApp.capture_fd_output = False
     # A socket's path may have about 100 bytes.
     if os.name == "posix" and len(bytes(scratch.root)) < 90:

@@ -24,7 +24,13 @@ from .scratch import ScratchFolder
 
 _PRELOADED = (
     *("ipykernel.ipkernel", "ipykernel.debugger", "IPython.core.magics", "IPython.core.pylabtools"),
-    *("IPython.extensions.storemagic", "matplotlib.pyplot", "scipy.stats"),
+    *("IPython.core.debugger", "IPython.core.oinspect", "IPython.core.completerlib"),
+    *(
+        "tornado.platform.asyncio",
+        "IPython.extensions.storemagic",
+        "matplotlib.pyplot",
+        "scipy.stats",
+    ),
     *("exercises_lib.checking.grader", "cloudpickle", "exercises_lib.plots"),
 )
 

@@ -203,6 +203,9 @@ def _spans(line: Line, curve: Curve, tolerance: float) -> bool:
 def _near(points: np.ndarray, line: np.ndarray, tolerance: float) -> Iterator[bool]:
     start, step = line[:-1], np.diff(line, axis=0)
     length = np.maximum((step**2).sum(axis=1), 1e-300)
-    for point in points:
-        along = np.clip(((point - start) * step).sum(axis=1) / length, 0, 1)
-        yield bool((np.hypot(*(start + along[:, None] * step - point).T) <= tolerance).any())
+    # A few points at a time: quick, and small however long the line is.
+    for some in np.array_split(points, -(-len(points) // 16)) if len(points) else ():
+        offset = some[:, None] - start
+        along = np.clip((offset * step).sum(axis=2) / length, 0, 1)
+        distance = np.linalg.norm(along[..., None] * step - offset, axis=2)
+        yield bool((distance <= tolerance).any(axis=1).all())
