@@ -11,7 +11,9 @@ from nbformat import NotebookNode
 from ..course.assignment import Assignment
 from ..course.folder import Course
 from ..course.gradebook import open_gradebook
+from ..course.roster import Student
 from ..exercises.notebooks import grade_id, is_answer, solved_text
+from ..lms import canvas
 
 EXERCISE = "predictive_values"
 SIZE = 12
@@ -37,12 +39,12 @@ def student_id(number: int) -> str:
 
 def write_sheet(path: Path, points: float) -> None:
     """In the form of a Canvas gradebook, which serves as the roster too."""
+    numbers = range(1, SIZE + 1)
+    students = [
+        Student(student_id(n), "Simulated", f"Student {n}", None, str(100 + n)) for n in numbers
+    ]
     with path.open("w", newline="", encoding="utf-8") as file:
-        sheet = csv.writer(file)
-        sheet.writerow(["Student", "ID", "SIS User ID", "Section", f"{EXERCISE} (1)"])
-        sheet.writerow(["Points Possible", "", "", "", points])
-        for n in range(1, SIZE + 1):
-            sheet.writerow([f"Student {n}, Simulated", 100 + n, student_id(n), "Demo", ""])
+        csv.writer(file).writerows(canvas.example_gradebook(EXERCISE, points, students))
 
 
 def write_download(course: Course, path: Path) -> None:
@@ -56,8 +58,10 @@ def write_download(course: Course, path: Path) -> None:
             _answer(notebook["cells"], master.content, n)
             _have_accident(notebook["cells"], n)
             text = json.dumps(notebook)
-            late, renamed = "_LATE" if n == 5 else "", " (1)" if n == 8 else ""
-            name = f"student{n}simulated{late}_{100 + n}_{9000 + n}_{EXERCISE}{renamed}.ipynb"
+            own = f"{EXERCISE}{' (1)' if n == 8 else ''}.ipynb"
+            name = canvas.example_file(
+                f"Student {n} Simulated", 100 + n, 9000 + n, own, late=n == 5
+            )
             download.writestr(name, text[: len(text) // 2] if n == _CUT_SHORT else text)
 
 

@@ -152,5 +152,5 @@ def is_python(source: str) -> bool:
 
 def checks_in(source: str) -> dict[str, str]:
     """For each call `check("task", name)`: the task, and the name."""
-    calls = (re.match(r"check\('([^']+)', (\w+)", s.normal_form) for s in statements(source))
+    calls = (re.match(r"check\('([^']+)', (\w+)[,)]", s.normal_form) for s in statements(source))
     return {call[1]: call[2] for call in calls if call}

@@ -6,7 +6,8 @@ import re
 import nbformat
 from nbformat import NotebookNode
 
-from .source import CHECK_CALL, INTERPRETATION, ExerciseSource
+from .code import checks_in
+from .source import INTERPRETATION, ExerciseSource
 
 CODE_STUB = "# YOUR CODE HERE"
 TEXT_STUB = "YOUR ANSWER HERE"
@@ -81,7 +82,7 @@ def _check_source(source: str, seed: int | None) -> str:
     lines = ["from checks import check", "", source.strip()]
     if seed is not None:
         calls = [
-            f'check("{task}", {name}, seed={seed})' for task, name in CHECK_CALL.findall(source)
+            f'check("{task}", {name}, seed={seed})' for task, name in checks_in(source).items()
         ]
         lines += ["### BEGIN HIDDEN TESTS", *calls, "### END HIDDEN TESTS"]
     return "\n".join(lines)

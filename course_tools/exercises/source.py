@@ -22,7 +22,6 @@ from .pool import practice_pool
 from .private import public_checks
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")
-CHECK_CALL = re.compile(r"""^check\(\s*["']([^"']+)["']\s*,\s*(\w+)\s*\)[ \t]*$""", re.MULTILINE)
 # Cells with this tag discuss the solution. Only the book shows them.
 INTERPRETATION = "interpretation"
 

@@ -13,6 +13,7 @@ from exercises_lib.checking import Task, ValueTask
 from exercises_lib.checking.grader import PRACTICE, SHORTCUT
 
 from ..errors import CourseError
+from .code import checks_in
 from .notebooks import (
     grader_notebook,
     is_answer,
@@ -22,7 +23,7 @@ from .notebooks import (
     starter_text,
 )
 from .pool import answer_key, practice_cohort
-from .source import CHECK_CALL, ExerciseSource, working_in
+from .source import ExerciseSource, working_in
 from .worked import INLINE, fill_in, notebook_namespace, run_cell
 
 
@@ -79,7 +80,7 @@ def _structure_problems(exercise: ExerciseSource, notebook: NotebookNode) -> Ite
     checked = []
     for cell in notebook.cells:
         if is_check(cell):
-            calls = CHECK_CALL.findall(cell.source)
+            calls = [*checks_in(cell.source).items()]
             if len(calls) != 1:
                 grade_id = cell.metadata.nbgrader.get("grade_id")
                 yield f'The cell {grade_id!r} needs exactly one line check("task", function).'

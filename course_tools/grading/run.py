@@ -11,7 +11,7 @@ from ..errors import CourseError
 from ..exercises.source import working_in
 from ..sandbox.pool import KernelPool, NoKernel
 from .execute.judge import AnswerKey
-from .findings import Result
+from .findings import Cause, Result
 from .intake.download import take_in
 from .intake.receipts import Intake
 from .repair.outline import Outline
@@ -75,8 +75,9 @@ def grade(
 def _is_stored(assignment: Assignment, student: str, result: Result) -> bool:
     folder = assignment.folder("autograded", student)
     whole = all((folder / master.filename).is_file() for master in assignment.notebooks)
-    earlier = Result.load(folder)
-    return whole and earlier is not None and earlier.fingerprint == result.fingerprint
+    earlier = Result.load(folder) or Result()
+    causes = {finding.reason.cause for finding in earlier.findings.values() if finding.reason}
+    return whole and earlier.fingerprint == result.fingerprint and Cause.GRADER_FAILED not in causes
 
 
 def _enrol_submitters(assignment: Assignment, gradebook: Gradebook) -> Intake:

@@ -106,7 +106,7 @@ def find(parts: list[Part], result: Result, student: str, key: AnswerKey, pool: 
                 with Session(pool, key.assignment.files, outline.limits) as session:
                     findings, notes = execute(repaired, key, session, student)
                 result.notes += notes
-        except NoKernel:
+        except (NoKernel, OSError):
             raise
         except Exception as error:  # One notebook must never stop the class's run.
             findings = {item.id: unsure(Cause.GRADER_FAILED, repr(error)) for item in outline.items}

@@ -36,6 +36,22 @@ def label(part: str, below: Sequence[str]) -> Label | None:
     )
 
 
+def example_file(name: str, user: int, upload: int, filename: str, *, late: bool) -> str:
+    """A file's name as a download has it, for the demo."""
+    return f"{squash(name)}{'_LATE' * late}_{user}_{upload}_{filename}"
+
+
+def example_gradebook(
+    assignment: str, points: float, students: list[Student]
+) -> list[Sequence[object]]:
+    """The rows of an export, for the demo."""
+    return [
+        ["Student", "ID", "SIS User ID", "Section", f"{assignment} (1)"],
+        ["Points Possible", "", "", "", points],
+        *([f"{s.last_name}, {s.first_name}", s.lms_user_id, s.id, "Demo", ""] for s in students),
+    ]
+
+
 def _has_users(table: Table) -> bool:
     return table.find("student") is not None and table.find("id") is not None
 

@@ -159,12 +159,10 @@ def _comments(assignment: Assignment, item: Item, entry: Entry) -> Iterator[str]
 
 def _from_mark(item: Item, mark: Mark, shown: marked.Shown | None) -> Finding | None:
     """For work that stock nbgrader graded."""
-    if shown is None and (item.automatic or mark.auto is None):
-        return Finding(Outcome.FAILED) if mark.auto == 0 else None
-    if mark.auto is None:
-        return Finding(Outcome.BY_HAND)
-    if not item.automatic or shown is None:
-        return Finding(Outcome.BLANK)
+    if shown is None:
+        return None
+    if mark.auto is None or not item.automatic:
+        return Finding(Outcome.BY_HAND if mark.auto is None else Outcome.BLANK)
     if mark.auto >= shown.points:
         return Finding(Outcome.PASSED)
     return Finding(Outcome.FAILED, part=mark.auto / shown.points)

@@ -1,6 +1,7 @@
 """Become one student's kernel: a real ipykernel, within limits."""
 
 import ctypes
+import io
 import json
 import os
 import pickle
@@ -16,6 +17,7 @@ from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from ipykernel.zmqshell import ZMQInteractiveShell
 from IPython.core.events import EventManager, available_events
+from IPython.core.pylabtools import print_figure
 from traitlets import Type
 from traitlets.config import Config
 
@@ -40,6 +42,14 @@ class _Stream(OutStream):
             super().flush()
 
 
+def _png(figure: Any) -> Any:
+    """IPython draws a figure twice, to crop it. One that lays itself out needs no cropping."""
+    if not (figure.get_layout_engine() and figure.axes and hasattr(figure.canvas, "print_png")):
+        return print_figure(figure)
+    figure.canvas.print_png(picture := io.BytesIO())
+    return picture.getvalue()
+
+
 class _Events(EventManager):
     """Figures are shown on `post_execute`. It waits for the statement that ends a cell."""
 
@@ -47,6 +57,8 @@ class _Events(EventManager):
         if event == "post_run_cell":
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.uninstall_repl_displayhook()  # It redraws each figure for a window.
+                shell: Any = self.shell
+                shell.display_formatter.formatters["image/png"].for_type(pyplot.Figure, _png)
             super().trigger("post_execute")
         if event != "post_execute":
             super().trigger(event, *arguments, **options)

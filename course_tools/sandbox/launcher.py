@@ -23,7 +23,11 @@ from .isolation import Protection, readable_paths
 from .scratch import ScratchFolder
 
 _PRELOADED = (
-    *("ipykernel.ipkernel", "ipykernel.debugger", "IPython.core.magics", "IPython.core.pylabtools"),
+    *(
+        "ipykernel.ipkernel",
+        "ipykernel.debugger",
+        "IPython.core.magics",
+    ),
     *("IPython.core.debugger", "IPython.core.oinspect", "IPython.core.completerlib"),
     *(
         "tornado.platform.asyncio",

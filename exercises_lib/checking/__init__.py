@@ -7,7 +7,7 @@ known mistakes, and explains the one that gives the student's answer.
 from ._exercise import CheckFailed, Exercise
 from ._figures import Curve, PlotTask
 from ._personal import PersonalExercise
-from ._task import Mistake, Recorded, Task
+from ._task import Mistake, Recorded, Task, Verdict
 from ._value_task import ValueTask
 
 __all__ = [
@@ -20,4 +20,5 @@ __all__ = [
     "Recorded",
     "Task",
     "ValueTask",
+    "Verdict",
 ]

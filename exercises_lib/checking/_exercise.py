@@ -32,7 +32,27 @@ class CheckFailed(AssertionError):
 
 
 class Exercise:
-    """The tasks of one notebook, in order."""
+    """The checks of one notebook.
+
+    Parameters
+    ----------
+    *tasks : Task or ValueTask
+        The tasks, in the notebook's order.
+
+    Examples
+    --------
+    >>> doubling = Task(
+    ...     name="double",
+    ...     function="double",
+    ...     reference=lambda x: 2 * x,
+    ...     visible=lambda: [{"x": 3}],
+    ...     fresh=lambda rng: {"x": rng.random()},
+    ... )
+    >>> Exercise(doubling).check("double", lambda x: x + x)
+    ✓ double: correct on 1 visible case.
+    >>> Exercise(doubling).judge("double", lambda x: 6, seed=1).passed
+    False
+    """
 
     def __init__(self, *tasks: Task | ValueTask) -> None:
         self.tasks = {task.name: task for task in tasks}
@@ -41,7 +61,17 @@ class Exercise:
         self._hints_given: Counter[str] = Counter()
 
     def check(self, task: str, answer: Any, *, seed: int | None = None) -> None:
-        """Say that the answer is right, or raise with an explanation. A seed draws fresh cases."""
+        """Say that an answer is right, or raise `CheckFailed` with an explanation.
+
+        Parameters
+        ----------
+        task : str
+            The task's name.
+        answer : object
+            The student's function or value.
+        seed : int, optional
+            Draws fresh cases, in place of the visible ones.
+        """
         self._announce(task, answer, self.judge(task, answer, seed=seed), hidden=seed is not None)
 
     def _announce(self, task: str, answer: Any, verdict: Verdict, *, hidden: bool) -> None:
@@ -66,7 +96,7 @@ class Exercise:
         raise CheckFailed(_wrapped(verdict.message + advice))
 
     def hint(self, task: str) -> None:
-        """Show one more hint each time."""
+        """Print the hints of the task with this name, with one more each time."""
         hints = self._task(task).hints
         self._hints_given[task] += 1
         for number, text in enumerate(hints[: self._hints_given[task]], start=1):
@@ -77,7 +107,7 @@ class Exercise:
             print("This task has no hints.")
 
     def judge(self, task: str, answer: Any, *, seed: int | None = None) -> Verdict:
-        """The verdict, without showing or raising anything."""
+        """As `check`, but return the `Verdict` without showing or raising anything."""
         asked = self._task(task)
         verdict = asked.judge(answer, seed)
         if verdict.passed or isinstance(asked, ValueTask):

@@ -38,7 +38,7 @@ class PersonalExercise(Exercise):
         self._mistakes: dict[str, list[str]] = {}
 
     def load(self, code: str) -> pd.DataFrame:
-        """The cohort with this code."""
+        """The cohort with this code, as a table with a row for each patient."""
         wanted = str(code).strip().lower()
         with zipfile.ZipFile(POOL) as pool:
             self._loaded.unknown = f"{wanted}.csv" not in pool.namelist()

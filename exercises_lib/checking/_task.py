@@ -42,7 +42,10 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Verdict:
-    """What a check found. With an `error`, the answer gave no result to compare."""
+    """What a check found: whether the answer `passed`, a `message`, and the `mistakes` that fit.
+
+    With an `error`, the answer gave no result to compare.
+    """
 
     passed: bool
     message: str

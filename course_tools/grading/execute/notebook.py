@@ -13,7 +13,7 @@ from exercises_lib.checking.grader import Response, Verdict
 
 from ...course.assignment import Item
 from ...course.owner import hidden_region, note_for_marker
-from ...exercises.code import checks_in, is_python, statements
+from ...exercises.code import is_python, statements
 from ...exercises.notebooks import grade_id
 from ...sandbox.connection import Raised, Run
 from ...sandbox.limits import Breach
@@ -90,7 +90,7 @@ class _Execution:
         # On the student's computer, a syntax error stopped the whole cell.
         known = not is_python(cell.source) and any(error.name in _SYNTAX for error in saved)
         ours = bool(item and item.task)
-        code = [s for s in statements(cell.source) if not (ours and checks_in(s.text))]
+        code = [s for s in statements(cell.source) if not (ours and "check" in s.uses)]
         for statement in code:
             run = self.session.run(statement.text, ends_cell=statement is code[-1])
             cell.outputs += run.outputs

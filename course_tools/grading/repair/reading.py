@@ -7,12 +7,12 @@ from typing import Any
 
 from exercises_lib.checking.grader import RECORD_KEY
 
-from ...exercises.code import statements
 from ...sandbox.connection import Raised
 from ...tables import decode
 from .. import limits
 
 _SCRIPT_CELL = re.compile(r"^# ?(%%.*|In ?\[[ \d]*\]:)[ \t]*$", re.MULTILINE)
+_MAY_START_STATEMENT = re.compile(r"^[^\s#]|;", re.MULTILINE)
 
 
 class Unreadable(Exception):
@@ -77,7 +77,8 @@ def read_notebook(name: str, data: bytes) -> StudentNotebook:
         raise Unreadable(f"has more than {limits.CELLS:,} cells")
     if sum(len(cell.text) for cell in cells) > limits.TEXT_BYTES:
         raise Unreadable(f"has more than {limits.TEXT_BYTES // limits.MB} MB of code and text")
-    if sum(len(statements(cell.text)) for cell in cells if cell.kind == "code") > limits.STATEMENTS:
+    code = "\n".join(cell.text for cell in cells if cell.kind == "code")
+    if len(_MAY_START_STATEMENT.findall(code)) > limits.STATEMENTS:
         raise Unreadable(f"has more than {limits.STATEMENTS:,} top-level statements")
     return notebook
 

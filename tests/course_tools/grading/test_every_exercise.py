@@ -1,0 +1,54 @@
+"""Across the book's exercises, the grader's verdicts are those of a student's own checks."""
+
+from pathlib import Path
+
+import pytest
+
+from course_tools.course.assignment import Assignment
+from course_tools.exercises.source import working_in
+from course_tools.grading.execute.judge import AnswerKey, Judge
+from course_tools.sandbox.limits import GradingLimits
+from course_tools.sandbox.session import Session
+
+OTHER_ANSWERS = Path(__file__).parents[2] / "solutions" / "other_answers"
+MAKE_A_MISTAKE = """\
+task = __import__("checks").exercise.tasks[{0.name!r}]
+{0.function} = task.as_answer(task.mistakes[0].implementation)"""
+
+
+@pytest.mark.parametrize("answers", sorted(OTHER_ANSWERS.glob("*.py")), ids=lambda path: path.stem)
+def test_another_right_method_passes_and_a_mistake_is_named(new_course, pool, answers):
+    assignment = Assignment(new_course(answers.stem), answers.stem)
+    with working_in(assignment.folder("source")):
+        key = AnswerKey(assignment)
+    with Session(pool, assignment.files, GradingLimits()) as session:
+        judge = Judge(key, session, "a")
+        assert session.run(answers.read_text("utf-8")).error is None
+        for task in key.exercise.tasks.values():
+            assert judge.look_at_function(task).verdict.passed, task.name
+        for task in key.exercise.tasks.values():
+            session.run(MAKE_A_MISTAKE.format(task))
+            own = task.judge(task.as_answer(task.mistakes[0].implementation), None)
+            verdict = judge.look_at_function(task).verdict
+            assert (verdict.passed, verdict.message) == (False, own.message)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "True",
+        "{'defined': True, 'replies': []}",
+        "{'replies': [{'data': None}] * len(question.calls)}",
+        "{'replies': [{'data': [[[[[float('nan')] * 2] * 9, 0, 0]]]}] * len(question.calls)}",
+        "{'replies': [{'data': [[[[[1e308, 0], [-1e308, 9]], 0, 0]]]}] * len(question.calls)}",
+        "{'replies': [{'data': form} for _, form in question.calls]}",
+    ],
+)
+def test_a_kernel_that_makes_up_its_replies_earns_nothing(new_course, pool, reply):
+    assignment = Assignment(new_course("roc_pr"), "roc_pr")
+    key = AnswerKey(assignment)
+    with Session(pool, assignment.files, GradingLimits()) as session:
+        forger = f"grader.call_function = lambda name, question, corrected: {reply}"
+        assert session.run(f"from exercises_lib.checking import grader\n{forger}").error is None
+        looks = map(Judge(key, session, "a").look_at_function, key.exercise.tasks.values())
+        assert [look.verdict.passed for look in looks] == [False] * 4
