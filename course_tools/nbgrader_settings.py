@@ -12,7 +12,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, GetGrades
 from traitlets.config import Config
 
-from .course.owner import SupplyPrivateChecks
+from .course.stock_autograde import SupplyPrivateChecks
 from .exercises.notebooks import CODE_STUB, TEXT_STUB, is_check
 
 

@@ -28,9 +28,10 @@ def write(path: Path, content: bytes | str) -> None:
         partial.replace(path)
     except OSError as error:
         # Windows reports a file that is open in another program as a lack of permission.
-        held = isinstance(error, PermissionError) and path.is_file()
-        advice = " If it is open in Excel or another program, close it and try again." * held
-        raise CourseError(f"Cannot write {path}: {error.strerror}.{advice}") from error
+        message = f"Cannot write {path}: {error.strerror}."
+        if isinstance(error, PermissionError) and path.is_file():
+            message += " If it is open in Excel or another program, close it and try again."
+        raise CourseError(message) from error
     finally:
         with suppress(OSError):
             partial.unlink()

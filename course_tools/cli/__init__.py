@@ -1,5 +1,6 @@
 """The `course` command. Commands import their work lazily, so the base install can run."""
 
+import io
 import sys
 
 from ..errors import CourseError
@@ -9,20 +10,14 @@ from .app import app
 # The modules of the `course` extra.
 COURSE_EXTRA = {
     *("IPython", "cloudpickle", "filelock", "ipykernel", "jupyter_client", "jupytext", "nbconvert"),
-    *(
-        "nbformat",
-        "nbgrader",
-        "psutil",
-        "py_landlock",
-        "pydantic",
-        "sqlalchemy",
-        "traitlets",
-        "zmq",
-    ),
+    *("latex2mathml", "mdit_py_plugins", "nbformat", "nbgrader", "psutil", "py_landlock"),
+    *("pydantic", "sqlalchemy", "traitlets", "zmq"),
 }
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Redirected output may lack a name's letters.
     try:
         app(prog_name="course")
     except CourseError as error:

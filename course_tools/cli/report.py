@@ -42,6 +42,4 @@ def report(
 
     out = out or Path(f"{file.stem}-report.html")
     request = Request(file, outcome, risk, threshold, group, event, percent, sheet)
-    summary = f"{write_report(request, out)!r}\nWrote {out}"
-    # Redirected output on Windows cannot hold every character.
-    console.print(summary.encode(console.encoding, "replace").decode(console.encoding))
+    console.print(f"{write_report(request, out)!r}\nWrote {out}")

@@ -42,7 +42,7 @@ def update(roster: Roster = None, exercises: Exercises = None) -> None:
     """Take in new or corrected exercises, or new students. Manual marks are kept."""
     from ..course.create import enrol
     from ..course.folder import Course
-    from ..course.install import exclusive_use, put_exercises
+    from ..course.update import exclusive_use, put_exercises
     from ..exercises.source import find_exercises
     from ..lms import read_roster
 

@@ -21,7 +21,7 @@ from ..exercises.notebooks import grade_id, is_answer, is_check, starter_text
 from ..exercises.sections import describe_section
 from ..exercises.source import ExerciseSource
 from .cohorts import Cohorts
-from .folder import Course, names_at, step_folder
+from .folder import Course, folder_names, step_folder
 from .gradebook import Gradebook, cell_key, open_gradebook
 
 # In a folder of `superseded/`: the digest of the checks that it holds.
@@ -93,7 +93,7 @@ def _built(path: Path) -> MasterNotebook:
 
 
 class Assignment:
-    """One with no `exercise` was made with stock nbgrader."""
+    """An assignment as it is now. One with no `exercise` was made with stock nbgrader."""
 
     def __init__(self, course: Course, name: str) -> None:
         if name not in (known := course.assignments()):
@@ -107,7 +107,7 @@ class Assignment:
         return step_folder(self.directory, step, self.name, student)
 
     def submitters(self) -> list[str]:
-        return names_at(self.folder("submitted", "\0"))
+        return folder_names(self.folder("submitted", "\0"))
 
     @cached_property
     def notebooks(self) -> list[MasterNotebook]:

@@ -16,7 +16,7 @@ from exercises_lib.checking.grader import POOL, PRACTICE
 
 from .. import storage
 from ..errors import CourseError
-from ..exercises.pool import answer_key, draw_cohort, pack
+from ..exercises.cohort_pool import answer_key, draw_cohort, pack
 from ..exercises.source import ExerciseSource
 from .folder import Course
 

@@ -11,9 +11,9 @@ from ..errors import CourseError
 from ..exercises.source import ExerciseSource
 from .folder import Course, Settings
 from .gradebook import Gradebook, open_gradebook
-from .install import put_exercises
 from .locate import CONFIG, SETTINGS
 from .roster import Student
+from .update import put_exercises
 
 _CONFIG = """\
 from course_tools.nbgrader_settings import configure

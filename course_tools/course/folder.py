@@ -30,7 +30,7 @@ def step_folder(directory: CourseDirectory, step: str, name: str, student: str =
     return Path(directory.format_path(getattr(directory, f"{step}_directory"), student, name))
 
 
-def names_at(pattern: Path) -> list[str]:
+def folder_names(pattern: Path) -> list[str]:
     """The names that can stand for the NUL character in the path of a folder that exists."""
     before, _, after = str(pattern).partition("\0")
     found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
@@ -75,7 +75,7 @@ class Course:
         return step_folder(self.directory(), step, name)
 
     def assignments(self) -> list[str]:
-        return names_at(self.folder("source", "\0"))
+        return folder_names(self.folder("source", "\0"))
 
     def exercise(self, name: str) -> ExerciseSource | None:
         """The course's own copy of an exercise's folder, which students never get."""

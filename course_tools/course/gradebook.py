@@ -25,7 +25,7 @@ def cell_key(assignment: str, notebook: str, grade_id: str) -> str:
 
 @dataclass(frozen=True)
 class Mark:
-    """nbgrader sets `flagged` when it regrades work that has a manual mark. Marking clears it."""
+    """One task's marks. Regrading work with a manual mark sets `flagged`; marking clears it."""
 
     auto: float | None = None
     manual: float | None = None

@@ -8,8 +8,8 @@ from ..tables import write_csv
 from .assignment import Assignment, files_in
 from .cohorts import Cohorts
 from .folder import Course
-from .install import exclusive_use
 from .roster import Student
+from .update import exclusive_use
 
 
 def write_handout(course: Course, name: str) -> tuple[Path, list[str]]:

@@ -17,8 +17,8 @@ from exercises_lib.checking import Exercise, PersonalExercise
 
 from ..errors import CourseError
 from ..sources import EXERCISES
+from .cohort_pool import practice_pool
 from .points import state_points
-from .pool import practice_pool
 from .private import public_checks
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")

@@ -19,19 +19,17 @@ _READ_ME = """\
 Unzip this folder, open {name}.ipynb in Jupyter, and run its cells from the top.
 
 Keep the other files beside the notebook: they hold the checks and the data.
-You need Python 3.10 or later with NumPy, SciPy, pandas, statsmodels, scikit-learn
-and matplotlib:
+You need Python 3.10 or later, and a few packages:
 
-    pip install jupyterlab numpy scipy pandas statsmodels scikit-learn matplotlib
+    pip install jupyterlab {packages}
     jupyter lab
-
+{why}
 If this is an assignment, hand in {name}.ipynb alone.
 """
-_VERSIONS = """
-Grading uses Python {python}, and no network. Code can behave differently with other
-versions of a package, so install these if you can:
-
-    pip install {packages}
+_PACKAGES = "numpy scipy pandas statsmodels scikit-learn matplotlib"
+_WHY_VERSIONS = """
+Grading uses these versions, with Python {python} and no network. If they will not
+install, leave out the == and the numbers; code can then behave a little differently.
 """
 
 
@@ -50,11 +48,11 @@ def practice_files(exercise: ExerciseSource) -> dict[str, bytes]:
 
 def _supporting_files(name: str, versions: dict[str, str] | None = None) -> dict[str, bytes]:
     library = Path(exercises_lib.__file__).parent
-    text = _READ_ME.format(name=name)
+    packages, why = _PACKAGES, ""
     if versions:
-        pins = " ".join(f"{key}=={number}" for key, number in versions.items() if key != "python")
-        text += _VERSIONS.format(python=versions["python"], packages=pins)
-    files = {"README.txt": text.encode()}
+        packages = " ".join(f"{key}=={at}" for key, at in versions.items() if key != "python")
+        why = _WHY_VERSIONS.format(python=versions["python"])
+    files = {"README.txt": _READ_ME.format(name=name, packages=packages, why=why).encode()}
     for path in sorted(library.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             files[path.relative_to(library.parent).as_posix()] = path.read_bytes()

@@ -14,6 +14,7 @@ from exercises_lib.checking.grader import PRACTICE, SHORTCUT
 
 from ..errors import CourseError
 from .code import checks_in
+from .cohort_pool import answer_key, practice_cohort
 from .notebooks import (
     grader_notebook,
     is_answer,
@@ -22,7 +23,6 @@ from .notebooks import (
     solved_text,
     starter_text,
 )
-from .pool import answer_key, practice_cohort
 from .source import ExerciseSource, working_in
 from .worked import INLINE, fill_in, notebook_namespace, run_cell
 

@@ -93,8 +93,9 @@ def unsure(cause: Cause, detail: str = "", place: Place | None = None) -> Findin
 
 @dataclass
 class Result:
-    """`submission` and `checks` are digests of what was graded, and what it was graded against.
+    """The findings for one submission.
 
+    `submission` and `checks` are digests of what was graded, and what it was graded against.
     `fingerprint` adds all else that calls for grading again. It is empty while files are being
     written. Format 1 had no `checks`, and listed the marks that a resubmission had `outdated`.
     """

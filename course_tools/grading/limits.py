@@ -1,6 +1,7 @@
 """The limits on what is handed in. docs/grading.md lists them."""
 
-MB = 1_000_000
+from ..sandbox.limits import MB
+
 NOTEBOOK_BYTES = 20 * MB
 CELLS = 1_000
 STATEMENTS = 5_000

@@ -22,7 +22,7 @@ from .findings import Result
 
 
 @dataclass(frozen=True)
-class Shown:
+class AnswerShown:
     """What a marker sees of one task: a digest of the answer, and what it is out of."""
 
     answer: str
@@ -30,16 +30,16 @@ class Shown:
 
 
 @dataclass
-class Marked:
+class MarkRecord:
     """Stored as marked/STUDENT/NAME.json. A mark is a score, and what it was for if known."""
 
-    shown: dict[str, Shown] = field(default_factory=dict)
-    marks: dict[str, tuple[float, Shown | None]] = field(default_factory=dict)
+    shown: dict[str, AnswerShown] = field(default_factory=dict)
+    marks: dict[str, tuple[float, AnswerShown | None]] = field(default_factory=dict)
 
     def save(self, assignment: Assignment, student: str) -> None:
         storage.save(_path(assignment, student), self)
 
-    def outdated(self, shown: dict[str, Shown]) -> set[str]:
+    def outdated(self, shown: dict[str, AnswerShown]) -> set[str]:
         return {key for key, (_, given_for) in self.marks.items() if given_for != shown.get(key)}
 
 
@@ -51,20 +51,25 @@ def graded_notebooks(assignment: Assignment, student: str) -> dict[str, Notebook
     """Those in `autograded/` that can be read, by name."""
     notebooks = {}
     for master in assignment.notebooks:
-        try:
-            text = (assignment.folder("autograded", student) / master.filename).read_bytes()
-            notebook = json.loads(text, object_hook=NotebookNode)
-            for cell in notebook.cells:
-                cell.source = "".join(cell.source)
-        except (FileNotFoundError, ValueError, AttributeError):
-            continue
-        notebooks[master.name] = notebook
+        if notebook := read_quickly(assignment.folder("autograded", student) / master.filename):
+            notebooks[master.name] = notebook
     return notebooks
+
+
+def read_quickly(path: Path) -> NotebookNode | None:
+    """Without nbformat's validation, which is slow. None if it is absent or damaged."""
+    try:
+        notebook = json.loads(path.read_bytes(), object_hook=NotebookNode)
+        for cell in notebook.cells:
+            cell.source, cell.metadata = "".join(cell.source), NotebookNode(cell.metadata)
+    except (FileNotFoundError, ValueError, TypeError, AttributeError, RecursionError):
+        return None
+    return notebook
 
 
 def shown_in(
     assignment: Assignment, notebooks: dict[str, NotebookNode], result: Result | None
-) -> dict[str, Shown]:
+) -> dict[str, AnswerShown]:
     """An answer in code takes in all of the student's statements that it could depend on."""
     shown = {}
     for name, notebook in notebooks.items():
@@ -84,7 +89,9 @@ def shown_in(
             if result and all(map(_is_untouched, answers)):
                 # So a mark is for something else that was handed in, such as a PDF.
                 parts.append(result.submission)
-            shown[item.id] = Shown(digest(parts), float(graded.metadata.nbgrader.get("points", 0)))
+            shown[item.id] = AnswerShown(
+                digest(parts), float(graded.metadata.nbgrader.get("points", 0))
+            )
     return shown
 
 
@@ -96,21 +103,21 @@ def _is_untouched(cell: NotebookNode) -> bool:
     return is_answer(cell) and cell.metadata.nbgrader.get("checksum") == compute_checksum(cell)
 
 
-def observe(
+def update_record(
     assignment: Assignment,
     student: str,
     entry: Entry,
     result: Result | None,
     notebooks: dict[str, NotebookNode],
-) -> Marked:
+) -> MarkRecord:
     """Bring the record up to date with the gradebook and the graded `notebooks`, and store it."""
     now = shown_in(assignment, notebooks, result)
     advice = "Delete it, and enter that student's manual marks again."
-    earlier = storage.load(Marked, _path(assignment, student), advice)
+    earlier = storage.load(MarkRecord, _path(assignment, student), advice)
     if earlier is None:
         # Without a result, nbgrader graded last, and what it replaced is unknown.
-        earlier = Marked({k: now[k] for k in now if result and k not in result.outdated})
-    record = Marked(earlier.shown | now)
+        earlier = MarkRecord({k: now[k] for k in now if result and k not in result.outdated})
+    record = MarkRecord(earlier.shown | now)
     for key, mark in entry.marks.items():
         if mark.manual is not None:
             score, given_for = earlier.marks.get(key, (None, None))

@@ -15,7 +15,7 @@ from .findings import Cause, Result
 from .intake.download import take_in
 from .intake.receipts import Intake
 from .repair.outline import Outline
-from .submission import Part, find, prepare, store, ungraded_result
+from .submission import PreparedNotebook, prepare, run_and_judge, store, ungraded_result
 
 # Told how many submissions are done, and how many there are.
 Progress = Callable[[int, int], None]
@@ -48,7 +48,7 @@ def grade(
     if not changed:
         return []
 
-    running: dict[Future[None], tuple[str, list[Part]]] = {}
+    running: dict[Future[None], tuple[str, list[PreparedNotebook]]] = {}
     threads, waiting = ThreadPoolExecutor(jobs), changed[::-1]
     try:
         with working_in(assignment.folder("source")):
@@ -59,7 +59,9 @@ def grade(
                 while waiting and len(running) <= jobs:
                     student = waiting.pop()
                     parts = [prepare(outline, student, intake) for outline in outlines]
-                    future = threads.submit(find, parts, results[student], student, key, pool)
+                    future = threads.submit(
+                        run_and_judge, parts, results[student], student, key, pool
+                    )
                     running[future] = student, parts
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     future.result()

@@ -32,7 +32,7 @@ _INSTALL = re.compile(r"^\s*[%!]\s*(pip3?|conda|mamba|uv)\b", re.MULTILINE)
 
 
 @dataclass
-class Part:
+class PreparedNotebook:
     """One notebook. With a `problem` it cannot run; a `doubt` matters only if marks are lost."""
 
     repaired: Repaired
@@ -73,7 +73,7 @@ def ungraded_result(outlines: list[Outline], student: str, intake: Intake) -> Re
     return Result(digest(files, checks, receipts, settings), files, checks)
 
 
-def prepare(outline: Outline, student: str, intake: Intake) -> Part:
+def prepare(outline: Outline, student: str, intake: Intake) -> PreparedNotebook:
     choice = choose(outline, in_folder(outline.assignment.folder("submitted", student)))
     if choice.notebook and choice.file.name != outline.master.filename and not choice.notes:
         choice.notes.append(f"The file was called {choice.file.base}.")
@@ -81,21 +81,27 @@ def prepare(outline: Outline, student: str, intake: Intake) -> Part:
     if receipt and receipt.digest == digest(choice.data):
         choice = replace(choice, problem=receipt.problem, doubt=receipt.doubt, notes=receipt.notes)
     if choice.notebook is None:
-        return Part(placeholder(outline, choice.problem), choice.problem)
+        return PreparedNotebook(placeholder(outline, choice.problem), choice.problem)
     try:
         repaired = rebuild(outline, choice.notebook)
     except Exception as error:  # One notebook must never stop the class's run.
         problem = f"The notebook could not be prepared: {error}"
-        return Part(placeholder(outline, problem), problem)
+        return PreparedNotebook(placeholder(outline, problem), problem)
     repaired.notes[:0] = choice.notes
     if any(_INSTALL.search(cell.text) for cell in choice.notebook.cells if cell.kind == "code"):
         repaired.notes.append("A command to install packages was skipped.")
     if choice.notebook.language != "python":
-        return Part(repaired, doubt=Reason(Cause.OTHER_LANGUAGE, choice.notebook.language))
-    return Part(repaired, doubt=Reason(Cause.FILE, choice.doubt) if choice.doubt else None)
+        return PreparedNotebook(
+            repaired, doubt=Reason(Cause.OTHER_LANGUAGE, choice.notebook.language)
+        )
+    return PreparedNotebook(
+        repaired, doubt=Reason(Cause.FILE, choice.doubt) if choice.doubt else None
+    )
 
 
-def find(parts: list[Part], result: Result, student: str, key: AnswerKey, pool: KernelPool) -> None:
+def run_and_judge(
+    parts: list[PreparedNotebook], result: Result, student: str, key: AnswerKey, pool: KernelPool
+) -> None:
     """Fill in the result's findings and notes. This is the only step that runs in parallel."""
     for part in parts:
         repaired, outline = part.repaired, part.repaired.outline
@@ -127,14 +133,18 @@ def exchange_files(folder: Path) -> dict[str, bytes]:
 
 
 def store(
-    assignment: Assignment, gradebook: Gradebook, student: str, parts: list[Part], result: Result
+    assignment: Assignment,
+    gradebook: Gradebook,
+    student: str,
+    parts: list[PreparedNotebook],
+    result: Result,
 ) -> None:
     """In an order that leaves every mark with its answer, wherever a run is stopped."""
     name, folder = assignment.name, assignment.folder("autograded", student)
     notebooks = {part.repaired.outline.master.name: part.repaired.notebook for part in parts}
     before = marked.graded_notebooks(assignment, student)
     entry = gradebook.entry(name, student)
-    record = marked.observe(assignment, student, entry, Result.load(folder), before)
+    record = marked.update_record(assignment, student, entry, Result.load(folder), before)
     record.shown = marked.shown_in(assignment, notebooks, result)
     extras = exchange_files(assignment.folder("submitted", student))
     time = _time(extras)

@@ -1,12 +1,13 @@
 """Whether what is in `autograded/` is still of the work handed in, and of the present checks."""
 
-import json
+from pathlib import Path
 
 from nbformat import NotebookNode
 
 from ..course.assignment import REPLACED_CHECKS, Assignment, files_in
 from ..exercises.notebooks import grade_id, is_answer
 from ..grading.findings import Cause, Result
+from ..grading.marked import read_quickly
 from ..grading.submission import checks_digest, folder_digest
 
 Notebooks = dict[str, NotebookNode]
@@ -26,27 +27,21 @@ def of_submission(
     if result:
         return None if result.submission == folder_digest(folder) else Cause.NOT_GRADED
     # Stock nbgrader keeps no digest, but it leaves the student's own cells as they were.
-    try:
-        for name, notebook in graded.items():
-            handed_in = json.loads(
-                (folder / f"{name}.ipynb").read_bytes(), object_hook=NotebookNode
-            )
-            if _own_cells(handed_in) != _own_cells(notebook):
-                return Cause.NOT_GRADED
-    except (OSError, ValueError, TypeError, AttributeError):
-        return Cause.NOT_GRADED
-    times = [(f / "timestamp.txt") for f in (folder, assignment.folder("autograded", student))]
-    return (
-        None
-        if len({path.is_file() and path.read_bytes() for path in times}) == 1
-        else Cause.NOT_GRADED
-    )
+    for name, notebook in graded.items():
+        handed_in = read_quickly(folder / f"{name}.ipynb")
+        if handed_in is None or _own_cells(handed_in) != _own_cells(notebook):
+            return Cause.NOT_GRADED
+    same_time = _timestamp(folder) == _timestamp(assignment.folder("autograded", student))
+    return None if same_time else Cause.NOT_GRADED
 
 
 def _own_cells(notebook: NotebookNode) -> list[str]:
-    return [
-        "".join(cell.source) for cell in notebook.cells if is_answer(cell) or not grade_id(cell)
-    ]
+    return [cell.source for cell in notebook.cells if is_answer(cell) or not grade_id(cell)]
+
+
+def _timestamp(folder: Path) -> bytes | None:
+    path = folder / "timestamp.txt"
+    return path.read_bytes() if path.is_file() else None
 
 
 def same_checks(

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..course.assignment import Assignment
 from ..course.folder import Course
-from ..course.install import exclusive_use
+from ..course.update import exclusive_use
 from ..errors import CourseError
 from ..grading import run
 from ..grading.intake.receipts import Intake, Unplaced

@@ -9,7 +9,7 @@ from pathlib import Path
 from .. import storage
 from ..course.assignment import Assignment, Item
 from ..course.folder import Course
-from ..course.install import exclusive_use
+from ..course.update import exclusive_use
 from ..errors import CourseError
 from ..grading.findings import Outcome
 from . import pages

@@ -23,7 +23,7 @@ class Status(str, Enum):
 
 @dataclass(frozen=True)
 class TaskResult:
-    """With no `score`, either there is a `reason` or the task is waiting for its manual mark."""
+    """One task's score. With none, there is a `reason`, or the task awaits its manual mark."""
 
     item: Item
     finding: Finding
@@ -35,7 +35,10 @@ class TaskResult:
 
 @dataclass
 class StudentResult:
-    """`reasons` concern the whole submission. Stock nbgrader's marks come with no findings."""
+    """One student's standing in one assignment.
+
+    `reasons` concern the whole submission. Stock nbgrader's marks come with no findings.
+    """
 
     student: Student
     submitted: bool = False
@@ -126,7 +129,7 @@ def _fill(one: StudentResult, assignment: Assignment, entry: Entry) -> None:
     student = one.student.id
     result = Result.load(assignment.folder("autograded", student))
     notebooks = marked.graded_notebooks(assignment, student)
-    record = marked.observe(assignment, student, entry, result, notebooks)
+    record = marked.update_record(assignment, student, entry, result, notebooks)
     one.has_findings = result is not None
     one.notes = (
         [*result.notes] if result else ["Graded by nbgrader autograde, which repairs nothing."]
@@ -157,7 +160,7 @@ def _comments(assignment: Assignment, item: Item, entry: Entry) -> Iterator[str]
             yield comment
 
 
-def _from_mark(item: Item, mark: Mark, shown: marked.Shown | None) -> Finding | None:
+def _from_mark(item: Item, mark: Mark, shown: marked.AnswerShown | None) -> Finding | None:
     """For work that stock nbgrader graded."""
     if shown is None:
         return None
@@ -169,10 +172,12 @@ def _from_mark(item: Item, mark: Mark, shown: marked.Shown | None) -> Finding | 
 
 
 def _against_mark(
-    item: Item, score: float, given_for: marked.Shown | None, shown: marked.Shown | None
+    item: Item, score: float, given_for: marked.AnswerShown | None, shown: marked.AnswerShown | None
 ) -> Reason | None:
     if given_for is None or shown is None or given_for.answer != shown.answer:
         return Reason(Cause.ANSWER_CHANGED)
+    if shown.points != item.points:
+        return Reason(Cause.CHECKS_CHANGED)
     if given_for.points != item.points:
         return Reason(Cause.POINTS_CHANGED, f"{given_for.points:g}")
     if not 0 <= score <= item.points:

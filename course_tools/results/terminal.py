@@ -32,7 +32,7 @@ def _text(text: str, style: str = "") -> Text:
 def _kind(one: StudentResult) -> str:
     if one.status is not Status.NEEDS_ATTENTION:
         return one.status.value
-    return "to look at" if one.problems else "waiting for manual marks"
+    return "to look at" if one.problems else "to mark"
 
 
 def show_report(console: Console, report: GradingReport) -> None:
@@ -48,9 +48,7 @@ def show_report(console: Console, report: GradingReport) -> None:
         for one in shown:
             score = "" if one.score is None else f"{one.score:g}/{report.assignment.max_score:g}"
             colour = {Status.GRADED: "green", Status.MISSING: "dim"}.get(one.status, "yellow")
-            table.add_row(
-                _text(one.student.id), score, _text(one.status.value, colour), _text(one.note)
-            )
+            table.add_row(_text(one.student.id), score, _text(_kind(one), colour), _text(one.note))
         console.print(table, soft_wrap=False)
         console.print()
     if report.unplaced:

@@ -23,9 +23,7 @@ _WORDS = {
     Cause.WITHDRAWN: "The work that was graded is no longer in submitted/.",
     Cause.CHECKS_CHANGED: f"The assignment has changed since this was graded. {_GRADE}",
     Cause.ANSWER_CHANGED: "The answer has changed since it was marked, or may have. Mark it again.",
-    Cause.POINTS_CHANGED: (
-        f"The points have changed since it was marked out of {{}}. {_GRADE} Then mark it again."
-    ),
+    Cause.POINTS_CHANGED: "The points have changed since it was marked out of {}. Mark it again.",
     Cause.MARK_OUT_OF_RANGE: "Its mark is not between 0 and {}. Mark it again.",
 }
 
@@ -34,7 +32,7 @@ def describe(reason: Reason) -> str:
     text = _WORDS[reason.cause].format(" ".join(reason.detail.split())[:300]).strip()
     parts = [text if text.endswith(".") else f"{text}."]
     if place := reason.place:
-        parts.append(f"See cell {place.cell}, line {place.line}: `{place.code}`.")
+        parts.append(f"See cell {place.cell}, line {place.line}: `{place.code}`")
     if reason.versions:
         theirs = ", ".join(f"{name} {own}" for name, own, _ in reason.versions if own)
         ours = ", ".join(f"{name} {version}" for name, _, version in reason.versions)

@@ -92,7 +92,7 @@ class Exercise:
             _show(_wrapped(f"✓ {task}: {verdict.message}. {verdict.caution}"), record)
             return
         _show(f"✗ {task}: not right yet.", record)
-        advice = "" if hidden else f'\nFor a hint, run hint("{task}").'
+        advice = f'\nFor a hint, run hint("{task}").' if asked.hints and not hidden else ""
         raise CheckFailed(_wrapped(verdict.message + advice))
 
     def hint(self, task: str) -> None:

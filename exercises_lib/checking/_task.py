@@ -238,7 +238,7 @@ class Task:
         if not any(isinstance(got, str) for got, _ in pairs):
             if all(same(got / 100, wanted, 1e-4) for got, wanted in pairs):
                 return (PERCENTAGE,)
-            if all(same(got, wanted, 0.005) and _is_short(got) for got, wanted in pairs):
+            if all(_is_rounded(got, wanted) for got, wanted in pairs):
                 return (ROUNDED,)
         if len(trials) > 1 and len({describe(trial.parts) for trial in trials}) == 1:
             return (IGNORES_INPUT,)
@@ -322,5 +322,12 @@ def one_per_name(mistakes: Iterable[Mistake]) -> tuple[Mistake, ...]:
     return tuple({mistake.name: mistake for mistake in mistakes}.values())
 
 
-def _is_short(values: np.ndarray) -> bool:
-    return bool(np.allclose(values, values.round(5), rtol=0, atol=1e-12, equal_nan=True))
+def _is_rounded(got: Any, wanted: Any) -> bool:
+    """To a few decimals or, for a number that is no proportion, up or down to a whole one."""
+    short = np.allclose(got, got.round(5), rtol=0, atol=1e-12, equal_nan=True)
+    whole = got.shape == wanted.shape and np.all(
+        (abs(wanted) > 2)
+        & (wanted % 1 != 0)
+        & ((got == np.floor(wanted)) | (got == np.ceil(wanted)))
+    )
+    return bool(whole or (short and same(got, wanted, 0.005)))

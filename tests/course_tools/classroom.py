@@ -14,7 +14,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from course_tools.course.assignment import Assignment
-from course_tools.course.install import exclusive_use, put_exercises
+from course_tools.course.update import exclusive_use, put_exercises
 from course_tools.exercises.notebooks import grade_id, is_answer, solved_text
 from course_tools.exercises.source import find_exercises
 from course_tools.results.grades import collect, grade_class

@@ -10,7 +10,7 @@ import statsmodels.api as sm
 from scipy.special import logit
 from sklearn.metrics import recall_score, roc_auc_score
 
-from course_tools.exercises.pool import answer_key, draw_cohort
+from course_tools.exercises.cohort_pool import answer_key, draw_cohort
 from course_tools.exercises.source import ExerciseSource
 from course_tools.exercises.worked import notebook_namespace
 from course_tools.sources import EXERCISES

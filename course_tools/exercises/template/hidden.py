@@ -27,8 +27,8 @@ exercise = checking.Exercise(
         ],
     ),
     # An answer can also be a value, from data that the whole class shares (files go in data/).
-    # A student's own check then confirms only its form. To use this one, add an answer cell that
-    # sets `spared`, and a check cell with check("spared", spared).
+    # A student's own check then confirms only its form. To use this one, add an answer cell with
+    # `spared = None` above its BEGIN SOLUTION line, and a check cell with check("spared", spared).
     # checking.ValueTask(
     #     name="spared",
     #     variable="spared",

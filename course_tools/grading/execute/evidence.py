@@ -8,7 +8,7 @@ from ...exercises.code import Kind, Names, Statement
 from ...exercises.student_copy import grading_versions
 from ..dependencies import Dependencies
 from ..findings import Cause, Finding, NamedMistake, Outcome, Place, Reason, unsure
-from .judge import Look
+from .judge import Judgement
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class AtHome:
+class SavedResult:
     """What the saved output shows of one task. It can raise a doubt, but never earns a mark."""
 
     passed: bool
@@ -46,46 +46,48 @@ class Evidence:
         self._steps, self._answers, self._versions = steps, answers, versions
         self._dependencies = Dependencies([step.statement for step in steps])
 
-    def finding(self, item: Item, names: Names, look: Look, at_home: AtHome) -> Finding:
+    def finding(
+        self, item: Item, names: Names, judged: Judgement, saved_result: SavedResult
+    ) -> Finding:
         """For an answer that did not pass. `names` are those by which its check knows it."""
-        verdict, needed = look.verdict, self._dependencies.of(names)
+        verdict, needed = judged.verdict, self._dependencies.of(names)
         used = [step for step in self._steps if step.statement in needed]
         setters = [step for step in used if self._dependencies.sets(step.statement) & names]
         in_cells = [step for step in self._steps if step.own and step.grade_id in item.answers]
         place, answer = setters[-1].place if setters else None, ", ".join(sorted(names))
-        absent = look.blank or not look.defined
+        absent = judged.blank or not judged.defined
         # With no answer to go by, any of the student's lines may have been meant as one.
-        stray = [step for step in self._steps if step.own and not (step.grade_id or look.defined)]
+        stray = [] if judged.defined else [*filter(_may_be_an_answer, self._steps)]
         attempts = [*(step for step in setters if step.own), *in_cells, *stray]
-        failed = [step for step in (*used, *in_cells * absent) if step.failure]
+        failed = [step for step in (used + in_cells if absent else used) if step.failure]
         foreign = [s for s in failed if not s.known and s.statement.kind is not Kind.UNPARSABLE]
 
-        if look.obstacle:
-            return Finding(Outcome.UNSURE, reason=replace(look.obstacle, place=place))
-        if at_home.passed:
+        if judged.obstacle:
+            return Finding(Outcome.UNSURE, reason=replace(judged.obstacle, place=place))
+        if saved_result.passed:
             error, place = (
                 (failed[0].failure, failed[0].place) if failed else (verdict.error, place)
             )
             return self._naming_versions(Reason(Cause.SAVED_PASS, error, place), verdict.message)
         if absent and not attempts:
-            return _zero(look, Outcome.BLANK)
+            return _zero(judged, Outcome.BLANK)
         if foreign:
             reason = Reason(Cause.FAILED_STATEMENT, foreign[0].failure, foreign[0].place)
             return self._naming_versions(reason)
-        if at_home.failed_alike and not absent:
-            return _zero(look, Outcome.FAILED)
+        if saved_result.failed_alike and not absent:
+            return _zero(judged, Outcome.FAILED)
         if overwriting := self._overwriting(used):
             return overwriting
         if failed:
             lead = f"Your line `{failed[0].place.code}` stopped with {failed[0].failure}"
             if absent:
                 return Finding(Outcome.FAILED, f"{lead}\nSo there is no answer to check.")
-            return _zero(look, Outcome.FAILED, f"{lead}\n")
-        if not look.defined or (absent and not any(step.own for step in setters)):
+            return _zero(judged, Outcome.FAILED, f"{lead}\n")
+        if not judged.defined or (absent and not any(step.own for step in setters)):
             return unsure(Cause.UNDEFINED, answer, attempts[0].place)
         if verdict.error:
             return self._naming_versions(Reason(Cause.ERROR, verdict.error, place), verdict.message)
-        return _zero(look, Outcome.BLANK if look.blank else Outcome.FAILED)
+        return _zero(judged, Outcome.FAILED)
 
     def _overwriting(self, used: Sequence[Step]) -> Finding | None:
         """A later cell may discard an answer or a function, and cells can be run in any order."""
@@ -114,7 +116,11 @@ class Evidence:
         return Finding(Outcome.UNSURE, message, reason=replace(reason, versions=tuple(versions)))
 
 
-def _zero(look: Look, outcome: Outcome, lead: str = "") -> Finding:
-    mistakes = [NamedMistake(each.name, each.explanation) for each in look.verdict.mistakes]
-    message = look.verdict.message if look.defined else "Not answered."
+def _may_be_an_answer(step: Step) -> bool:
+    return step.own and not step.grade_id and not step.statement.uses & {"check", "hint"}
+
+
+def _zero(judged: Judgement, outcome: Outcome, lead: str = "") -> Finding:
+    mistakes = [NamedMistake(each.name, each.explanation) for each in judged.verdict.mistakes]
+    message = judged.verdict.message if judged.defined else "Not answered."
     return Finding(outcome, lead + message, mistakes)

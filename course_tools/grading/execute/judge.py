@@ -29,8 +29,8 @@ def _judging() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Look:
-    """One look at an answer. With an `obstacle`, the verdict means nothing."""
+class Judgement:
+    """What one try of an answer showed. With an `obstacle`, the verdict means nothing."""
 
     verdict: Verdict = Verdict(False, "")
     defined: bool = True
@@ -71,7 +71,7 @@ class Judge:
 
     def __init__(self, key: AnswerKey, session: Session, student: str) -> None:
         self._key, self._session, self.owner = key, session, key.owner(student)
-        self._sound: set[str] = set()  # The tasks whose functions were right with no help.
+        self._right_unaided: set[str] = set()  # The tasks whose functions were right with no help.
 
     def _ask(self, function: Callable[..., Response], *arguments: Any) -> Response | Reason:
         run = self._session.call(function, *arguments)
@@ -82,22 +82,22 @@ class Judge:
         except (ValueError, RecursionError):
             return Reason(Cause.ERROR, str(run.error or "The kernel's reply could not be read."))
 
-    def look_at_function(self, task: Task) -> Look:
-        look, uses = self._sit(task, ())
-        if look.verdict.passed:
-            self._sound.add(task.name)
-            return look
+    def judge_function(self, task: Task) -> Judgement:
+        judged, uses = self._run_cases(task, ())
+        if judged.verdict.passed:
+            self._right_unaided.add(task.name)
+            return judged
         # An error costs marks once: try again with earlier tasks' wrong functions put right.
         earlier = grader.earlier_tasks(self._key.exercise, task, uses)
-        if not (wrong := [other for other in earlier if other.name not in self._sound]):
-            return look
+        if not (wrong := [other for other in earlier if other.name not in self._right_unaided]):
+            return judged
         names, source = [other.function for other in wrong], self._key.assignment.exercise
         if source and source.is_private:
-            return Look(obstacle=Reason(Cause.PRIVATE_REFERENCE, " and ".join(names)))
-        look, _ = self._sit(task, [other.name for other in wrong])
-        return replace(look, verdict=grader.given_correct(look.verdict, names))
+            return Judgement(obstacle=Reason(Cause.PRIVATE_REFERENCE, " and ".join(names)))
+        judged, _ = self._run_cases(task, [other.name for other in wrong])
+        return replace(judged, verdict=grader.given_correct(judged.verdict, names))
 
-    def _sit(self, task: Task, corrected: Sequence[str]) -> tuple[Look, list[str]]:
+    def _run_cases(self, task: Task, corrected: Sequence[str]) -> tuple[Judgement, list[str]]:
         """The visible cases and then the fresh ones. Also gives the names that the answer uses."""
         messages, uses = [], []
         for exam in self._key.exams[task.name]:
@@ -105,27 +105,27 @@ class Judge:
             if isinstance(response, Reason):
                 if response.cause is Cause.LIMIT:
                     self._session.call(grader.disable_function, task.function, lasting=True)
-                return Look(obstacle=response), []
+                return Judgement(obstacle=response), []
             if len(response.replies) != len(exam.solutions):
                 verdict = grader.not_a_function(task.function, response.holds)
-                return Look(verdict, response.defined), []
+                return Judgement(verdict, response.defined), []
             uses = response.uses
             with _judging():
                 verdict = exam.judge(response.replies)
             if not verdict.passed:
-                return Look(grader.on_fresh_cases(verdict) if exam.fresh else verdict), uses
+                return Judgement(grader.on_fresh_cases(verdict) if exam.fresh else verdict), uses
             messages.append(verdict.message)
-        return Look(replace(verdict, message=", and ".join(messages))), uses
+        return Judgement(replace(verdict, message=", and ".join(messages))), uses
 
     def read_variable(self, task: ValueTask) -> Response | Reason:
         return self._ask(grader.read_variable, task.variable, grader.form_of(task.form))
 
-    def look_at_value(
+    def judge_value(
         self, task: ValueTask, response: Response | Reason, earlier: Sequence[str]
-    ) -> Look:
+    ) -> Judgement:
         """`earlier` names the mistakes made in earlier tasks."""
         if isinstance(response, Reason):
-            return Look(obstacle=response)
+            return Judgement(obstacle=response)
         reply = next(iter(response.replies), grader.Reply())
         value = None if reply.returned_nothing else reply.data
         with _judging():
@@ -135,7 +135,7 @@ class Judge:
                 owner = {"code": self.owner["code"], "key": self.owner["keys"].get(task.name)}
                 verdict = grader.judge_for_owner(task, value, owner, response.cohorts, earlier)
         if verdict.attention:
-            return Look(obstacle=Reason(Cause.COHORT, verdict.attention))
+            return Judgement(obstacle=Reason(Cause.COHORT, verdict.attention))
         if reply.wrong_form and not reply.returned_nothing:
             verdict = Verdict(False, reply.wrong_form)
-        return Look(verdict, response.defined)
+        return Judgement(verdict, response.defined)

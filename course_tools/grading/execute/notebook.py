@@ -12,7 +12,7 @@ from exercises_lib.checking import Task, ValueTask, grader
 from exercises_lib.checking.grader import Response, Verdict
 
 from ...course.assignment import Item
-from ...course.owner import hidden_region, note_for_marker
+from ...course.stock_autograde import hidden_region, note_for_marker
 from ...exercises.code import is_python, statements
 from ...exercises.notebooks import grade_id
 from ...sandbox.connection import Raised, Run
@@ -20,8 +20,8 @@ from ...sandbox.limits import Breach
 from ...sandbox.session import Session
 from ..findings import Cause, Finding, Outcome, Reason, unsure
 from ..repair.rebuild import Repaired
-from .evidence import AtHome, Evidence, Step
-from .judge import AnswerKey, Judge, Look
+from .evidence import Evidence, SavedResult, Step
+from .judge import AnswerKey, Judge, Judgement
 
 # How one of nbgrader's own tests says that an answer is wrong, or was not written.
 _WRONG, _NOT_WRITTEN = "AssertionError", "NotImplementedError"
@@ -52,7 +52,7 @@ class _Execution:
         self.notes: list[str] = []
 
     def run(self) -> tuple[dict[str, Finding], list[str]]:
-        functions: dict[Item, Look] = {}
+        functions: dict[Item, Judgement] = {}
         values: dict[Item, Response | Reason] = {}
         tests: dict[Item, _Test] = {}
         cells = [cell for cell in self.repaired.notebook.cells if cell.cell_type == "code"]
@@ -66,7 +66,7 @@ class _Execution:
             if isinstance(task := self.tasks.get(item.task), ValueTask):
                 values[item] = self.judge.read_variable(task)
             elif task:
-                functions[item] = self.judge.look_at_function(task)
+                functions[item] = self.judge.judge_function(task)
 
         findings, mistakes = dict[str, Finding](), list[str]()
         for item in self.items.values():
@@ -112,42 +112,44 @@ class _Execution:
             self.steps, self.repaired.outline.answer_names, next(filter(None, saved), {})
         )
 
-    def _function(self, item: Item, task: Task, first: Look) -> Finding:
+    def _function(self, item: Item, task: Task, first: Judgement) -> Finding:
         # One that passed a limit was disabled, so that a second look cannot hang again.
-        last = first if first.verdict.passed else self.judge.look_at_function(task)
+        last = first if first.verdict.passed else self.judge.judge_function(task)
         if last.verdict.passed:
             if last is not first:
                 self.notes.append(
                     f"{item.id} passed at the notebook's end, though not where it is."
                 )
             return _passed(last.verdict)
-        look = _more_telling(first, last)
+        judged = _more_telling(first, last)
         saved = [check for check in self.repaired.saved_checks if check.task == task.name]
-        alike = any(check.message == look.verdict.message for check in saved)
-        at_home = AtHome(any(check.passed for check in saved), alike)
-        return self.evidence.finding(item, frozenset([task.function]), look, at_home)
+        alike = any(check.message == judged.verdict.message for check in saved)
+        saved_result = SavedResult(any(check.passed for check in saved), alike)
+        return self.evidence.finding(item, frozenset([task.function]), judged, saved_result)
 
     def _value(
         self, item: Item, task: ValueTask, response: Response | Reason, mistakes: list[str]
     ) -> Finding:
-        first = self.judge.look_at_value(task, response, mistakes)
+        first = self.judge.judge_value(task, response, mistakes)
         if first.verdict.passed:
             return _passed(first.verdict)
-        last = self.judge.look_at_value(task, self.judge.read_variable(task), mistakes)
+        last = self.judge.judge_value(task, self.judge.read_variable(task), mistakes)
         if last.verdict.passed:
-            first = Look(obstacle=Reason(Cause.RIGHT_AT_END, task.variable))
-        look = _more_telling(first, last)
+            first = Judgement(obstacle=Reason(Cause.RIGHT_AT_END, task.variable))
+        judged = _more_telling(first, last)
         # A saved pass is usually of the form alone, so judge the value that was saved with it.
         saved = [check for check in self.repaired.saved_checks if check.task == task.name]
         passed = [
-            self.judge.look_at_value(task, _holding(check.value), mistakes).verdict.passed
+            self.judge.judge_value(task, _holding(check.value), mistakes).verdict.passed
             if check.value is not None
-            else look.blank or not look.defined
+            else judged.blank or not judged.defined
             for check in saved
             if check.passed
         ]
-        at_home = AtHome(any(passed), any(c.message == look.verdict.message for c in saved))
-        return self.evidence.finding(item, frozenset([task.variable]), look, at_home)
+        saved_result = SavedResult(
+            any(passed), any(c.message == judged.verdict.message for c in saved)
+        )
+        return self.evidence.finding(item, frozenset([task.variable]), judged, saved_result)
 
     def _own_test(self, item: Item, test: _Test) -> Finding:
         """By nbgrader's rule, except that a warning costs nothing and a zero needs evidence."""
@@ -177,8 +179,8 @@ class _Execution:
         if item.answers and not answered:
             return Finding(Outcome.BLANK, "Not answered.")
         visible = step.statement in statements(self.repaired.outline.master.starters[item.cell])
-        at_home = AtHome(visible and saved.ran and not saved.errors, step.known)
-        return self.evidence.finding(item, names, Look(verdict), at_home)
+        saved_result = SavedResult(visible and saved.ran and not saved.errors, step.known)
+        return self.evidence.finding(item, names, Judgement(verdict), saved_result)
 
     def _show(self, item: Item, cell: NotebookNode, finding: Finding) -> None:
         """Put the finding where the formgrader and nbgrader's own feedback look for it."""
@@ -193,11 +195,11 @@ class _Execution:
             cell.outputs.append(_error_output("CheckFailed", text))
 
 
-def _more_telling(first: Look, last: Look) -> Look:
+def _more_telling(first: Judgement, last: Judgement) -> Judgement:
     """An obstacle hides the truth; a wrong result says more than an error, and that than none."""
 
-    def rank(look: Look) -> tuple[bool, ...]:
-        return bool(look.obstacle), look.defined, not look.blank, not look.verdict.error
+    def rank(judged: Judgement) -> tuple[bool, ...]:
+        return bool(judged.obstacle), judged.defined, not judged.blank, not judged.verdict.error
 
     return max(first, last, key=rank)
 

@@ -138,6 +138,7 @@ CASES = {
         NO_PPV,
         "put back",
     ),
+    "no-return": (lambda w: w.put("ppv", f"{HEAD}    share = se * p"), NO_PPV, ""),
     "syntax": (lambda w: w.put("ppv", PPV.replace(":", "")), NO_PPV, ""),
     "answer-beside": (
         lambda w: w.put("advice", w.starter["advice"]).add("advice", "It rises.", "markdown"),
@@ -272,6 +273,16 @@ def test_feedback_explains_the_mistake_and_points_to_the_book(graded):
     assert "Read again" in feedback(graded[0], "wrong")
     assert "fresh case" in feedback(graded[0], "fitted")
     assert "SyntaxError" in feedback(graded[0], "syntax")
+
+
+def test_an_attempt_that_returns_nothing_is_not_called_unanswered(graded):
+    assert "Not right yet" in feedback(graded[0], "no-return")
+    assert "share = se * p" in feedback(graded[0], "no-return")
+
+
+def test_feedback_gives_students_none_of_the_instructors_notes(graded):
+    page = feedback(graded[0], "own-module")
+    assert "needs to look at this work" in page and "See cell" not in page
 
 
 def test_feedback_holds_no_seed_and_no_live_markup(graded):

@@ -67,8 +67,9 @@ def test_new_points_give_the_new_score_and_heading(course):
 
 def test_a_mark_out_of_other_points_needs_attention(course, pool):
     edit_exercise(course, "notebook.py", ADVICE_POINTS, ADVICE_POINTS.replace("2", "6"))
+    assert causes(course) == {Cause.CHECKS_CHANGED}
+    grade(course, pool)
     assert causes(course) == {Cause.POINTS_CHANGED}
-    assert grade(course, pool)["a"].score is None
     mark(course, "a", "advice", 7)
     assert causes(course) == {Cause.MARK_OUT_OF_RANGE}
     mark(course, "a", "advice", 4.5)

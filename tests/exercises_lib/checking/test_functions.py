@@ -150,6 +150,18 @@ def test_mistakes_that_any_task_can_have(answer, mistake):
     assert named(judge(answer)) == [mistake]
 
 
+@pytest.mark.parametrize("whole", [round, np.ceil, int])
+def test_rounding_to_a_whole_number_is_named(whole):
+    task = Task(
+        name="nnt",
+        function="nnt",
+        reference=lambda gain: 1 / gain,
+        visible=lambda: [{"gain": 0.07}, {"gain": 0.3}],
+        fresh=None,
+    )
+    assert named(task.judge(lambda gain: whole(1 / gain), None)) == ["rounded"]
+
+
 LOW_IS_ZERO = Mistake("zero", "Low is 0.", lambda v: (0, max(v)))
 HIGH_IS_SUM = Mistake("sum", "High is the sum.", lambda v: (min(v), sum(v)))
 

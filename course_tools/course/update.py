@@ -19,7 +19,7 @@ from exercises_lib.checking.grader import POOL
 
 from .. import storage
 from ..errors import CourseError
-from ..exercises.pool import pack
+from ..exercises.cohort_pool import pack
 from ..exercises.source import ExerciseSource
 from ..exercises.verify import build_verified
 from .assignment import REPLACED_CHECKS, Assignment, files_in
