@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import tarfile
 from urllib.parse import urlsplit
 
 import pytest
@@ -49,3 +51,22 @@ def open_page(chromium):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture(scope="session")
+def axe(tmp_path_factory):
+    """Gives the serious faults of accessibility that axe-core finds in a page."""
+    folder = tmp_path_factory.mktemp("axe")
+    subprocess.run(["npm", "pack", "--silent", "axe-core@4"], cwd=folder, check=True)
+    with tarfile.open(next(folder.glob("*.tgz"))) as package:
+        script = package.extractfile("package/axe.min.js").read().decode()
+
+    def faults(page):
+        page.evaluate(script)
+        return [
+            (violation["id"], [node["html"][:150] for node in violation["nodes"][:3]])
+            for violation in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+
+    return faults

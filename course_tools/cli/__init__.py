@@ -4,14 +4,16 @@ import io
 import sys
 
 from ..errors import CourseError
-from . import grading, reading, report, teaching  # noqa: F401 - importing a module registers its commands
+
+# Importing a module registers its commands.
+from . import grading, marking, reading, report, teaching  # noqa: F401
 from .app import app
 
 # The modules of the `course` extra.
 COURSE_EXTRA = {
     *("IPython", "cloudpickle", "filelock", "ipykernel", "jupyter_client", "jupytext", "nbconvert"),
     *("latex2mathml", "mdit_py_plugins", "nbformat", "nbgrader", "psutil", "py_landlock"),
-    *("pydantic", "sqlalchemy", "traitlets", "zmq"),
+    *("pydantic", "sqlalchemy", "traitlets", "tzlocal", "zmq"),
 }
 
 

@@ -1,13 +1,15 @@
 """The application that each module of this package adds its commands to."""
 
 from collections import Counter
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 from typer.core import TyperCommand
 
-from ..errors import CourseError
+from ..errors import CourseError, printable
+
+Name = Annotated[str, typer.Argument(help="The assignment, such as roc_pr.")]
 
 
 class Command(TyperCommand):
@@ -30,3 +32,8 @@ app = typer.Typer(
 
 # Names and paths are users' text: Rich must not read brackets in them as markup.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        console.print(printable(line))

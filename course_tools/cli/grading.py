@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from ..errors import CourseError
-from .app import Command, app, console
+from .app import Command, Name, app, console, say
 
-Name = Annotated[str, typer.Argument(help="The assignment, such as roc_pr.")]
+Column = Annotated[
+    str | None, typer.Option(help="The sheet's column, if not named after the assignment.")
+]
 
 
 @app.command(cls=Command)
@@ -21,13 +23,29 @@ def demo(out: Annotated[Path, typer.Option(help="The folder to write.")] = Path(
 
 
 @app.command(cls=Command)
-def handout(name: Name) -> None:
+def handout(
+    name: Name,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(help="An LMS's grade sheet, to carry each student's code in its comments."),
+    ] = None,
+    column: Column = None,
+) -> None:
     """Make the one zip to post for an assignment."""
     from ..course.folder import Course
     from ..course.handout import write_handout
 
-    path, remarks = write_handout(Course.find(), name)
-    console.print(f"Post {path}", *remarks, sep="\n")
+    if column and not sheet:
+        raise CourseError("--column is for a sheet. Give it with --sheet FILE.")
+    path, remarks = write_handout(course := Course.find(), name)
+    say(f"Post {path}", *remarks)
+    if sheet:
+        from ..results.sheets import fill_codes
+
+        filled = fill_codes(course, name, sheet, column)
+        say(
+            f"Or upload {filled.path}, whose comments hold {filled.count} code(s).", *filled.remarks
+        )
 
 
 @app.command(cls=Command)
@@ -59,9 +77,10 @@ def grade(
                 course, name, pool, download=download, jobs=jobs or _cores(), progress=progress
             )
     terminal.show_report(console, report)
+    to_mark = any(task.score is None for one in report.everyone for task in one.tasks)
     console.print(
         f"Checked {len(report.graded)} new or changed submission(s). Feedback is in feedback/. "
-        "Mark by hand in nbgrader's formgrader, then run `course export`."
+        f"Next: course {f'mark {name}' if to_mark else 'export'}"
     )
 
 
@@ -76,9 +95,10 @@ def export(
         Path | None, typer.Option(help="An LMS's grade sheet, to fill in a copy of.")
     ] = None,
     assignment: Annotated[str | None, typer.Option(help="Only this assignment.")] = None,
-    column: Annotated[
-        str | None, typer.Option(help="The sheet's column, if not named after the assignment.")
-    ] = None,
+    column: Column = None,
+    comments: Annotated[
+        bool, typer.Option("--comments", help="Also fill in the sheet's comments, if it has any.")
+    ] = False,
 ) -> None:
     """Write grades.csv, or fill in an LMS's sheet. Also brings feedback up to date."""
     from ..course.folder import Course
@@ -86,13 +106,13 @@ def export(
     from ..results.sheets import fill_sheet
     from ..results.statuses import Status
 
-    if column and not sheet:
-        raise CourseError("--column names a column of a sheet. Give the sheet with --sheet FILE.")
+    if (column or comments) and not sheet:
+        raise CourseError("--column and --comments are for a sheet. Give it with --sheet FILE.")
     course = Course.find()
     grades = collect(course, assignment)
     if sheet:
-        filled = fill_sheet(course, grades, sheet, column)
-        console.print(f"Wrote {filled.count} score(s) to {filled.path}", *filled.remarks, sep="\n")
+        filled = fill_sheet(course, grades, sheet, column, comments=comments)
+        say(f"Wrote {filled.count} score(s) to {filled.path}", *filled.remarks)
         return
     console.print(f"Wrote {write_grades(course, grades)}")
     statuses = [one.status for everyone in grades.values() for one in everyone]

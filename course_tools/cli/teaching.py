@@ -34,6 +34,11 @@ def init(
     console.print(f"Made a course in {folder} with: {', '.join(course.assignments())}.")
     if roster:
         _show_students("Enrolled", sorted(student.id for student in students))
+    if roster and not any(student.name for student in students):
+        console.print(
+            "No names were found in the roster, and Moodle's and Brightspace's downloads go by "
+            "name. For those, head the columns `first name` and `last name`, and start again."
+        )
     console.print("Keep the folder private and backed up: it holds the secret and the solutions.")
 
 

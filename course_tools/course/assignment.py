@@ -231,6 +231,17 @@ class Assignment:
                 f"Run: nbgrader generate_assignment {self.name} --force"
             )
 
+    def comment_key(self, item: Item) -> str | None:
+        """The cell that holds comments on this item. nbgrader has none for a test cell."""
+        cells = item.answers if item.automatic else [item.cell]
+        return cell_key(self.name, item.notebook, cells[-1]) if cells else None
+
+    def source_cells(self, item: Item) -> list[NotebookNode]:
+        """The instructor's own notebook, with the solutions."""
+        if self.exercise:
+            return self.notebooks[0].content.cells
+        return _read(self.folder("source") / f"{item.notebook}.ipynb").cells
+
     def section(self, item: Item) -> str:
         """Where the book teaches this."""
         task = self.checks.tasks.get(item.task)

@@ -14,6 +14,9 @@ from ..errors import CourseError
 from ..exercises.source import ExerciseSource
 from .locate import CONFIG, SETTINGS, course_root
 
+# nbgrader's record of when work was handed in.
+TIMESTAMP = "timestamp.txt"
+
 
 @dataclass
 class Settings:

@@ -37,7 +37,7 @@ class Mark:
 class Entry:
     """One student's submission, as the gradebook has it. Penalties are by notebook."""
 
-    seconds_late: float = 0
+    handed_in: datetime | None = None
     marks: dict[str, Mark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     penalties: dict[str, float] = field(default_factory=dict)
@@ -132,17 +132,54 @@ class Gradebook:
                 comment.auto_comment = "No response." if key in blank else None
         self._db.commit()
 
-    def set_penalties(self, name: str, student: str, penalties: Mapping[str, float]) -> None:
-        for notebook in self._book.find_submission(name, student).notebooks:
+    def unique_id(self, name: str) -> str:
+        """It differs between two courses' assignments of the same name."""
+        return str(self._book.find_assignment(name).id)
+
+    def deadline(self, name: str) -> tuple[datetime | None, dict[str, datetime]]:
+        """The class's, and that of each student whose submission has an extension."""
+        assignment = self._book.find_assignment(name)
+        submissions = assignment.submissions if assignment.duedate else []
+        return assignment.duedate, {s.student_id: s.duedate for s in submissions if s.extension}
+
+    def set_deadline(
+        self, name: str, due: datetime | None, extensions: Mapping[str, datetime]
+    ) -> set[str]:
+        """Returns the students who have a submission. Only theirs can hold an extension."""
+        assignment = self._book.find_assignment(name)
+        assignment.duedate = due
+        for submission in assignment.submissions:
+            own = extensions.get(submission.student_id)
+            submission.extension = own - due if own and due else None
+        self._db.commit()
+        return {submission.student_id for submission in assignment.submissions}
+
+    def set_lateness(
+        self, name: str, student: str, handed_in: datetime | None, penalties: Mapping[str, float]
+    ) -> None:
+        submission = self._book.find_submission(name, student)
+        submission.timestamp = handed_in
+        for notebook in submission.notebooks:
             notebook.late_submission_penalty = penalties.get(notebook.name)
         self._db.commit()
 
-    def mark(self, name: str, student: str, cell: str, score: float, comment: str = "") -> None:
-        """Give a manual mark, as the formgrader does."""
-        grade = self._book.find_grade(cell, name, name, student)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        if comment:
-            self._book.find_comment(cell, name, name, student).manual_comment = comment
+    def set_marks(
+        self,
+        name: str,
+        marks: Mapping[tuple[str, str], float],
+        comments: Mapping[tuple[str, str], str],
+    ) -> None:
+        """Mark as the formgrader does, in one transaction. A key is a student and a `cell_key`."""
+        for submission in self._book.assignment_submissions(name):
+            for notebook in submission.notebooks:
+                for grade in notebook.grades:
+                    key = submission.student_id, cell_key(name, notebook.name, grade.name)
+                    if key in marks:
+                        grade.manual_score, grade.needs_manual_grade = marks[key], False
+                for comment in notebook.comments:
+                    key = submission.student_id, cell_key(name, notebook.name, comment.name)
+                    if key in comments:
+                        comment.manual_comment = comments[key] or None
         self._db.commit()
 
     def _with_submissions(self, name: str) -> api.Notebook | None:
@@ -196,7 +233,7 @@ class Gradebook:
 
 
 def _entry(name: str, submission: api.SubmittedAssignment) -> Entry:
-    entry = Entry(submission.total_seconds_late if submission.assignment.duedate else 0)
+    entry = Entry(submission.timestamp)
     for notebook in submission.notebooks:
         if notebook.late_submission_penalty:
             entry.penalties[notebook.name] = notebook.late_submission_penalty

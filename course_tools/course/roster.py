@@ -23,6 +23,21 @@ class Student:
     email: str | None = None
     lms_user_id: str | None = None
 
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, (self.first_name, self.last_name)))
+
+    def is_called(self, name: str) -> bool:
+        """In either order, with or without spaces."""
+        first, last = squash(self.first_name or ""), squash(self.last_name or "")
+        return bool(first + last) and squash(name) in (first + last, last + first)
+
+    def may_be_called(self, name: str) -> bool:
+        """As `is_called`, but either name may have middle names that the other lacks."""
+        shorter, longer = sorted((words(self.name), words(name)), key=len)
+        same_ends = len(shorter) > 1 and (shorter[0], shorter[-1]) == (longer[0], longer[-1])
+        return self.is_called(name) or (same_ends and {*shorter} <= {*longer})
+
 
 def words(text: str) -> list[str]:
     """Without case, accents or punctuation."""

@@ -10,10 +10,10 @@ from nbformat import NotebookNode
 
 from ..course.assignment import Assignment
 from ..course.folder import Course
-from ..course.gradebook import open_gradebook
 from ..course.roster import Student
 from ..exercises.notebooks import grade_id, is_answer, solved_text
 from ..lms import canvas
+from ..tables import write_csv
 
 EXERCISE = "predictive_values"
 SIZE = 12
@@ -30,7 +30,26 @@ _MISTAKES = {
 }
 _WEAK_ADVICE = "The PPV rises with prevalence. I would tell them that they very likely have HIV."
 _COMMENT = "The pattern is right. Now look again at the PPV in the general population."
-_NOT_YET_MARKED, _CUT_SHORT, _ABSENT = 10, 11, 12
+OWN_WORDS = {
+    1: "As prevalence rises the PPV rises a lot and the NPV falls a little, since false positives "
+    "come from the uninfected. I would say that this result is more often wrong than right in "
+    "people like them, and arrange a confirmatory test.",
+    3: "Positive results mean more where HIV is common, and negative ones slightly less. For "
+    "someone from the general population I would explain that most such results are false alarms, "
+    "and send blood to the laboratory before saying anything more.",
+    4: "The test does not change, but the mix of people does. Few infected people means few true "
+    "positives beside the false ones, so a low PPV; the NPV moves the other way. This person is "
+    "probably not infected, and needs a second test.",
+    6: "A rare infection gives a low PPV and a very high NPV, and a common one the reverse. I "
+    "would tell them not to panic: under half of positives like theirs are real, so we repeat it "
+    "with a different assay.",
+    8: "PPV $= \\frac{se \\cdot p}{se \\cdot p + (1 - sp)(1 - p)}$ grows with $p$, because the "
+    "false positives in the denominator shrink. The NPV hardly moves. I would tell them that the "
+    "test is only a screen.",
+    10: "Both values depend on prevalence: the PPV goes up with it and the NPV goes down. This "
+    "person should have another test.",
+}
+_NOT_YET_MARKED, _NEEDS_A_PACKAGE, _CUT_SHORT, _ABSENT = 8, 10, 11, 12
 
 
 def student_id(number: int) -> str:
@@ -75,8 +94,7 @@ def _answer(cells: list[dict], source: NotebookNode, number: int) -> None:
     for key, right, wrong in _MISTAKES.get(number, []):
         cell = _find(cells, key)
         cell["source"] = cell["source"].replace(right, wrong)
-    if number in _MISTAKES:
-        _find(cells, "advice")["source"] = _WEAK_ADVICE
+    _find(cells, "advice")["source"] = OWN_WORDS.get(number, _WEAK_ADVICE)
 
 
 def _have_accident(cells: list[dict], number: int) -> None:
@@ -87,11 +105,15 @@ def _have_accident(cells: list[dict], number: int) -> None:
         cells.remove(_find(cells, "check_npv"))
     elif number == 6:
         answer["source"] += "\n\nimport os\nos._exit(1)"
+    elif number == _NEEDS_A_PACKAGE:
+        npv = _find(cells, "npv")
+        npv["source"] = npv["source"].replace("    return ", "    import epitools\n    return ")
 
 
-def mark_by_hand(course: Course) -> None:
-    """What an instructor would do in the formgrader. One answer is left to try that on."""
-    with open_gradebook(course) as gradebook:
-        for n in range(1, _NOT_YET_MARKED):
-            mark = (1, _COMMENT) if n in _MISTAKES else (2, "")
-            gradebook.mark(EXERCISE, student_id(n), "advice", *mark)
+def write_marks(path: Path) -> None:
+    """As a marker might type them. A few answers are left, to try the marking page on."""
+    rows = [
+        (student_id(n), "advice", *((1, _COMMENT) if n in _MISTAKES else (2, "")))
+        for n in range(1, _NOT_YET_MARKED)
+    ]
+    write_csv(path, ("student_id", "task", "mark", "comment"), rows)

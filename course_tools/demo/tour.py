@@ -12,6 +12,9 @@ from ..lms import read_roster
 from ..results import terminal
 from ..results.grades import collect, grade_class, write_grades
 from ..results.insights import write_insights
+from ..results.marking.page import write_pages
+from ..results.marking.take_in import take_in_marks
+from ..results.returns import write_return
 from ..results.sheets import fill_sheet
 from ..sandbox.pool import KernelPool
 from ..sources import EXERCISES
@@ -34,7 +37,7 @@ def run_demo(out: Path, console: Console) -> None:
     pages |= _teach_class(out, console)
     console.print("\nOpen these:", style="bold")
     for what, path in pages.items():
-        console.print(f"  {what:<22}{path.resolve()}")
+        console.print(f"  {what:<23}{path.resolve()}")
 
 
 def claim(out: Path) -> None:
@@ -66,7 +69,8 @@ def _teach_class(out: Path, console: Console) -> dict[str, Path]:
             console.print(warning, style="yellow")
         with terminal.progress_bar(console) as progress:
             grade_class(course, EXERCISE, pool, download=download, jobs=2, progress=progress)
-        simulated_class.mark_by_hand(course)
+        simulated_class.write_marks(folder / "marks.csv")
+        take_in_marks(course, EXERCISE, [folder / "marks.csv"])
         report = grade_class(course, EXERCISE, pool)
     terminal.show_report(console, report)
     grades = collect(course)
@@ -76,4 +80,6 @@ def _teach_class(out: Path, console: Console) -> dict[str, Path]:
         "What went wrong": write_insights(course, EXERCISE),
         "The grades": write_grades(course, grades),
         "The sheet for Canvas": fill_sheet(course, grades, sheet).path,
+        "Feedback for Canvas": write_return(course, EXERCISE).path,
+        "A marking page to try": write_pages(course, EXERCISE)[0][0].path,
     }

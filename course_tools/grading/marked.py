@@ -1,12 +1,12 @@
 """Which answer each manual mark was given for. nbgrader's gradebook has no place for that.
 
-A mark is made in the formgrader, on the notebook in `autograded/`. Whichever tool replaces that
+A mark is made on the notebook in `autograded/`. Whichever tool replaces that
 notebook flags the mark, and marking again clears the flag. So a mark with no flag is for the
 notebook that is there now; for one with a flag, this record tells.
 """
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -31,10 +31,15 @@ class AnswerShown:
 
 @dataclass
 class MarkRecord:
-    """Stored as marked/STUDENT/NAME.json. A mark is a score, and what it was for if known."""
+    """Stored as marked/STUDENT/NAME.json. A mark is a score, and what it was for if known.
+
+    `on_page` is what the latest marking page showed, and `markers` who gave each score from one.
+    """
 
     shown: dict[str, AnswerShown] = field(default_factory=dict)
     marks: dict[str, tuple[float, AnswerShown | None]] = field(default_factory=dict)
+    on_page: dict[str, AnswerShown] = field(default_factory=dict)
+    markers: dict[str, tuple[float, str]] = field(default_factory=dict)
 
     def save(self, assignment: Assignment, student: str) -> None:
         storage.save(_path(assignment, student), self)
@@ -117,7 +122,7 @@ def update_record(
     if earlier is None:
         # Without a result, nbgrader graded last, and what it replaced is unknown.
         earlier = MarkRecord({k: now[k] for k in now if result and k not in result.outdated})
-    record = MarkRecord(earlier.shown | now)
+    record = replace(earlier, shown=earlier.shown | now, marks={})
     for key, mark in entry.marks.items():
         if mark.manual is not None:
             score, given_for = earlier.marks.get(key, (None, None))

@@ -13,6 +13,7 @@ import exercises_lib
 
 from .. import storage
 from ..course.assignment import Assignment, digest, files_in
+from ..course.folder import TIMESTAMP
 from ..course.gradebook import Gradebook, cell_key
 from ..sandbox.pool import KernelPool, NoKernel
 from ..sandbox.session import Session
@@ -27,7 +28,7 @@ from .repair.outline import Outline
 from .repair.reading import Unreadable
 from .repair.rebuild import Repaired, placeholder, rebuild
 
-_EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+_EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
 _INSTALL = re.compile(r"^\s*[%!]\s*(pip3?|conda|mamba|uv)\b", re.MULTILINE)
 
 
@@ -162,8 +163,8 @@ def store(
     )
     replace(result, fingerprint="").save(folder)
     if time is None:
-        extras.pop("timestamp.txt", None)
-        (folder / "timestamp.txt").unlink(missing_ok=True)
+        extras.pop(TIMESTAMP, None)
+        (folder / TIMESTAMP).unlink(missing_ok=True)
     texts = {
         f"{k}.ipynb": json.dumps(notebook, indent=1).encode() for k, notebook in notebooks.items()
     }
@@ -174,6 +175,6 @@ def store(
 
 def _time(extras: dict[str, bytes]) -> datetime | None:
     try:
-        return parse_utc(extras["timestamp.txt"].decode().strip())
+        return parse_utc(extras[TIMESTAMP].decode().strip())
     except (KeyError, ValueError, OverflowError):
         return None

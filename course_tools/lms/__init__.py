@@ -1,21 +1,31 @@
-"""Learning management systems: the names in a download, the roster and the grade sheet.
+"""Learning management systems: the names in a download, the roster, the sheet and the return.
 
 Each system is one module with the functions of `interface.System`. Nothing outside this
 package knows a system's format.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..course.roster import Student, check_ids
 from ..errors import CourseError
 from ..tables import read_table
-from . import canvas, moodle, plain
-from .interface import Label, Sheet, System
+from . import blackboard, brightspace, canvas, moodle, plain
+from .interface import Column, Label, Labels, Sheet, System, TextOf
 
-__all__ = ["Label", "Sheet", "read_label", "read_roster", "read_sheet"]
+__all__ = [
+    "Column",
+    "Label",
+    "Sheet",
+    "how_to_return",
+    "read_download",
+    "read_label",
+    "read_roster",
+    "read_sheet",
+]
 
-# The first that recognises a file reads it. `plain` takes whatever is left.
-SYSTEMS: tuple[System, ...] = (canvas, moodle)
+# The first that recognises a file reads it, so the loosest pattern is last. `plain` takes the rest.
+SYSTEMS: tuple[System, ...] = (blackboard, brightspace, moodle, canvas)
 
 _HEADINGS = (*plain.HEADINGS, *(heading for system in SYSTEMS for heading in system.HEADINGS))
 
@@ -28,6 +38,20 @@ def read_label(path: str) -> Label:
             if label := system.label(part, parts[at + 1 :]):
                 return label
     return Label(path)
+
+
+def read_download(paths: Iterable[str], text_of: TextOf) -> Labels:
+    """The label of each file that may be a student's."""
+    labels = {path: read_label(path) for path in paths}
+    present = {label.system for label in labels.values()}
+    for system in SYSTEMS:
+        if system.NAME in present:
+            labels = system.review(labels, text_of)
+    return labels
+
+
+def how_to_return(system: str) -> str:
+    return next((each.UPLOAD for each in SYSTEMS if system == each.NAME), plain.UPLOAD)
 
 
 def read_roster(path: Path | str) -> list[Student]:

@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..course.roster import Student, split_name, squash
 from ..tables import Table
 from . import plain
-from .interface import Label, Sheet
+from .interface import Column, Label, Labels, Sheet, TextOf
 
+NAME = "Canvas"
 _SIS_IDS = ("SIS User ID", "SIS Login ID")
 HEADINGS = _SIS_IDS
+UPLOAD = (
+    'In Canvas, open the assignment and choose "Re-Upload Submissions". Each file arrives as a '
+    "comment, under the name of the file that was handed in."
+)
 
+# A name may hold combining marks, which \w does not match.
 _FILE = re.compile(
-    r"(?P<name>[^\W\d][^\W]*?)??(?P<late>(?:^|_)LATE)?_?(?<![^_])"
+    r"(?P<name>[^\W\d][\w\u0300-\U0010ffff]*?)??(?P<late>(?:^|_)LATE)?_?(?<![^_])"
     r"(?:anon_(?P<anonymous>[A-Za-z0-9]+)|(?<=_)(?P<user>\d+))"
     r"_(?:(?P<upload>\d{1,18})_(?P<rest>.+)|(?:text|link)\.html)"
 )
@@ -28,12 +35,19 @@ def label(part: str, below: Sequence[str]) -> Label | None:
     name, user = found["name"] or "", found["user"] or f"anon-{found['anonymous']}"
     return Label(
         "/".join([found["rest"] or "", *below]),
+        NAME,
         Student(user[:80], last_name=name or None, lms_user_id=user),
         name,
+        bool(found["anonymous"]),
         user,
         upload=int(found["upload"] or 0),
         late=bool(found["late"]),
+        return_as=part if found["upload"] else "",
     )
+
+
+def review(labels: Labels, text_of: TextOf) -> Labels:
+    return labels
 
 
 def example_file(name: str, user: int, upload: int, filename: str, *, late: bool) -> str:
@@ -53,7 +67,8 @@ def example_gradebook(
 
 
 def _has_users(table: Table) -> bool:
-    return table.find("student") is not None and table.find("id") is not None
+    split_names = table.header[:3] == ("LastName", "FirstName", "ID")
+    return split_names or (table.find("student") is not None and table.find("id") is not None)
 
 
 def roster(table: Table) -> dict[int, Student] | None:
@@ -61,7 +76,7 @@ def roster(table: Table) -> dict[int, Student] | None:
     if not _has_users(table) or table.find(*_SIS_IDS, "section") is None:
         return None
     students: dict[int, Student] = {}
-    columns = [plain.cells(table, name) for name in ("student", *_SIS_IDS, "id")]
+    columns = [plain.names(table), *(plain.cells(table, name) for name in (*_SIS_IDS, "id"))]
     emails, sections = plain.emails(table), plain.cells(table, "section")
     for row, (name, sis_id, login, user) in enumerate(zip(*columns, strict=True)):
         id = sis_id or login or user
@@ -78,15 +93,20 @@ def roster(table: Table) -> dict[int, Student] | None:
 def sheet(table: Table) -> Sheet | None:
     """Instructors delete columns and rows, so any one sign of Canvas will do."""
     points = next((row for row in table.rows if "pointspossible" in map(squash, row)), ())
-    headings = {
-        at: _ASSIGNMENT_NUMBER.sub("", heading)
+    columns = {
+        at: Column(
+            _ASSIGNMENT_NUMBER.sub("", heading),
+            points[at : at + 1],
+            "is calculated by Canvas" if _TOTAL.search(heading) else "",
+        )
         for at, heading in enumerate(table.header)
-        if not _TOTAL.search(heading)
     }
-    decorated = tuple(headings.values()) != table.header
+    decorated = any(_ASSIGNMENT_NUMBER.search(h) or _TOTAL.search(h) for h in table.header)
     if not (points or decorated or _has_users(table) or table.find(*_SIS_IDS) is not None):
         return None
-    maxima = {at: [cell] for at, cell in enumerate(points)}
+    found = plain.sheet(table)
+    sis_ids = [plain.cells(table, heading) for heading in _SIS_IDS]
+    # Beside the SIS ids, "ID" is surely Canvas's own, and may equal another student's number.
+    ids = sis_ids if _has_users(table) and any(map(any, sis_ids)) else [*sis_ids, *found.ids]
     users = table.column("id") if _has_users(table) else ()
-    ids = (*_SIS_IDS, *plain.SHEET_IDS)
-    return Sheet(table, headings, ids, maxima=maxima, users=users, system="Canvas")
+    return replace(found, columns=columns, system=NAME, ids=ids, users=users)

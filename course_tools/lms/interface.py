@@ -1,7 +1,8 @@
 """What every system's module provides, in terms that belong to no one system."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Protocol
 
 from ..course.roster import Student
@@ -10,19 +11,25 @@ from ..tables import Table
 
 @dataclass(frozen=True)
 class Label:
-    """What a download's own naming says. `rest` is the part that the student chose.
-
-    `user` is the system's lasting id for a person, and `participant` a number that holds for one
-    assignment only. A larger `upload` is later. `student` is who to enrol if there is no roster.
-    """
+    """What the path of a file in a download says. `rest` is the part that the student chose."""
 
     rest: str
+    system: str = ""
+    # Who to enrol, if there is no roster.
     student: Student | None = None
     name: str = ""
+    anonymous: bool = False
+    # The system's lasting id for a person, and every username that the path may be read as.
     user: str = ""
+    logins: tuple[str, ...] = ()
+    # A number that holds for this assignment alone. It may be a group's, and not a person's.
     participant: str = ""
+    # A later download has a larger `upload`. `time` is by the system's clock, with no zone.
     upload: int = 0
+    time: datetime | None = None
     late: bool = False
+    # The path that feedback must have in a zip. Its ending says what kind of file to send.
+    return_as: str = ""
 
     @property
     def account(self) -> str:
@@ -31,36 +38,72 @@ class Label:
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """A grade sheet. `users` and `participants` hold each row's, as in a `Label`, if it has them.
+class Column:
+    """A column that may take marks. `name` is its heading, less what the system adds."""
 
-    `headings` are the columns that may take marks, without what the system adds to a name.
-    `maxima` are the cells that give a column's most points. A sheet that is for one assignment
-    has its marks in `only_column`.
-    """
+    name: str
+    # The cells that give its most points.
+    maximum: Sequence[str] = ()
+    # Why points cannot go here.
+    refusal: str = ""
+    # The column for its comments, as HTML, and any other cells that a comment needs.
+    comments: int | None = None
+    with_comment: Mapping[int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A grade sheet. Each clue to who a row is for has a cell for every row, or is empty."""
 
     table: Table
-    headings: Mapping[int, str]
-    id_headings: Sequence[str]
-    name_headings: Sequence[str] = ("full name", "student", "name", "student name")
-    maxima: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    columns: Mapping[int, Column]
+    system: str = ""
+    # Where the marks go, if the sheet is for one assignment.
     only_column: int | None = None
+    # Columns of ids that a roster might have, with the likeliest first.
+    ids: Sequence[Sequence[str]] = ()
+    names: Sequence[str] = ()
+    groups: Sequence[str] = ()
+    # As in a `Label`.
     users: Sequence[str] = ()
     participants: Sequence[str] = ()
-    system: str = ""
+    # Rows to leave alone, and why.
+    held: Mapping[int, str] = field(default_factory=dict)
+    # A pattern for cells that only say that there is no mark yet.
+    unmarked: str = "-?"
+    skips_marks_above_maximum: bool = False
+
+
+Labels = dict[str, Label]
+# Gives the start of a file in the download, as text.
+TextOf = Callable[[str], str]
 
 
 class System(Protocol):
-    """Each function returns None for what is not in this system's format."""
+    """`label`, `roster` and `sheet` return None for what is not in this system's format."""
+
+    @property
+    def NAME(self) -> str: ...
 
     @property
     def HEADINGS(self) -> Sequence[str]:
         """Column names that help to find the header of its tables."""
 
+    @property
+    def UPLOAD(self) -> str:
+        """What to do with the zip of feedback."""
+
     def label(self, part: str, below: Sequence[str]) -> Label | None:
         """Read one file's or folder's name in a download. `below` is the rest of the path."""
+
+    def review(self, labels: Labels, text_of: TextOf) -> Labels:
+        """Improve its labels by what a whole download shows, and drop the download's index."""
 
     def roster(self, table: Table) -> dict[int, Student] | None:
         """The students, by row."""
 
     def sheet(self, table: Table) -> Sheet | None: ...
+
+
+def time_as_number(time: datetime | None) -> int:
+    return int(f"{time:%Y%m%d%H%M%S}") if time else 0

@@ -1,21 +1,31 @@
 """Moodle: "Download all submissions", and the offline grading worksheet, in any language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..course.roster import Student, squash, words
 from ..errors import CourseError
 from ..tables import Table
 from . import plain
-from .interface import Label, Sheet
+from .interface import Column, Label, Labels, Sheet, TextOf
 
+NAME = "Moodle"
 HEADINGS = ("identifier", "grade", "maximum grade")
+UPLOAD = (
+    "In Moodle, open the assignment's submissions and choose \"Upload multiple feedback files in "
+    'a zip". Its settings must allow the feedback type "Feedback files".'
+)
 
 _FOLDER = re.compile(
     r"(?P<name>.*?)_(?P<participant>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<rest>.*)"
 )
 _PARTICIPANT = re.compile(r"[^\W\d][^\d]{2,}?(\d+)")
+# The words that change where a mark may go, in English, German, French and Spanish.
+_GROUP = ("group", "gruppe", "groupe", "grupo")
+_STATUS = ("status", "statut", "estado")
+_DRAFT = ("draft", "entwurf", "brouillon", "borrador")
+_NO = ("no", "nein", "non")
 
 
 def label(part: str, below: Sequence[str]) -> Label | None:
@@ -25,23 +35,40 @@ def label(part: str, below: Sequence[str]) -> Label | None:
     name, participant = found["name"], found["participant"]
     first, _, last = name.rpartition(" ")
     student = Student("-".join(words(name))[:80], first or None, last)
-    if squash(name) in ("", "participant"):
+    if anonymous := squash(name) in ("", "participant"):
         student = Student(f"participant-{participant}"[:80])
-    rest = "/".join([found["rest"], *below]).lstrip("/")
-    return Label(rest, student, name, participant=participant)
+    return Label(
+        "/".join([found["rest"], *below]).lstrip("/"),
+        NAME,
+        student,
+        name,
+        anonymous,
+        participant=participant,
+        # Moodle takes the number to be what follows the first underscore.
+        return_as=f"{name.replace('_', ' ')}_{participant}_assignsubmission_file/feedback.html",
+    )
+
+
+def review(labels: Labels, text_of: TextOf) -> Labels:
+    return labels
 
 
 def roster(table: Table) -> dict[int, Student] | None:
-    """A translated worksheet: each row starts with something like "Participant 17", then a name."""
-    fits = len(table.header) > 5 and all(
-        re.fullmatch(r"\D{4,}\d+", row[0]) and " " in row[1] for row in table.rows
-    )
-    if not fits or plain.has_names(table):
+    """A worksheet or a list of participants, in which the ID number is optional."""
+    # A translated worksheet's rows start with something like "Participant 17", and then a name.
+    translated = len(table.header) > 5 and not plain.has_names(table)
+    translated &= all(re.fullmatch(r"\D{4,}\d+", row[0]) and " " in row[1] for row in table.rows)
+    if not translated and table.find("id number") is None:
         return None
-    ids = plain.cells(table, *plain.IDS)
-    # In German, the column of participants ("Teilnehmer/in17") is itself headed "ID".
-    ids = [] if all("/" in id for id in ids) else ids
-    return plain.students(table, ids, [plain.tidy(row[1]) for row in table.rows])
+    ids, names = plain.cells(table, *plain.IDS), plain.cells(table, *plain.NAMES)
+    if translated:
+        names = [plain.tidy(row[1]) for row in table.rows]
+        # In German, the column of participants ("Teilnehmer/in17") is itself headed "ID".
+        ids = [] if all("/" in id for id in ids) else ids
+    if any(ids):
+        from_emails = plain.ids_from_emails(plain.emails(table))
+        ids = [id or other for id, other in zip(ids, from_emails, strict=True)]
+    return plain.students(table, ids, names)
 
 
 def sheet(table: Table) -> Sheet | None:
@@ -50,24 +77,46 @@ def sheet(table: Table) -> Sheet | None:
     rows = [row for row, match in zip(table.rows, matches, strict=True) if match]
     if 2 * len(rows) <= len(table.rows):
         return None
-    columns = list(zip(*rows, strict=True))
+    found, cells = plain.sheet(table), list(zip(*rows, strict=True))
     grade, maximum = table.find("grade"), table.find("maximum grade")
     if grade is None or table.find("identifier") is None:
-        # Moodle puts the maximum straight after the grade, and writes it with two decimals.
-        maxima = [
-            at
-            for at, cells in enumerate(columns)
-            if at > 2 and len({*cells}) == 1 and re.fullmatch(r"\d+[.,]\d\d", cells[0])
-        ]
-        if not maxima:
+        maximum = max((at for at in range(len(cells)) if _is_maximum(table, cells, at)), default=0)
+        if not maximum:
             return None
-        grade, maximum = maxima[-1] - 1, maxima[-1]
+        grade = maximum - 1
+        found = found if any(found.names) else replace(found, names=[row[1] for row in table.rows])
     elif table.find("scale") is not None:
         raise CourseError(f"{table.path.name} uses a scale. Grade by points in Moodle.")
+    after = range(len(table.header) - 1, grade, -1)
+    comments = (at for at in after if re.search("(?i)feedback|retroaliment", table.header[at]))
+    most = () if maximum is None else cells[maximum]
+    column = Column(table.header[grade], most, comments=next(comments, None))
     return replace(
-        plain.sheet(table),
-        maxima={} if maximum is None else {grade: columns[maximum]},
+        found,
+        columns={**found.columns, grade: column},
+        system=NAME,
         only_column=grade,
-        system="Moodle",
+        groups=plain.cells(table, *_GROUP),
         participants=[match[1] if match else "" for match in matches],
+        held=dict(_held(table, grade)),
+        skips_marks_above_maximum=True,
     )
+
+
+def _is_maximum(table: Table, cells: Sequence[Sequence[str]], at: int) -> bool:
+    """In a translated worksheet. The maximum is the same in every row, and follows the grade."""
+    number = re.fullmatch(r"\d+([.,]\d+)?", cells[at][0])
+    if at < 2 or not number or len({*cells[at]}) > 1:
+        return False
+    # A whole number could be a year, so it needs a heading, or "Last modified (grade)", to tell.
+    named = f"({table.header[at - 1]})".casefold() in " ".join(table.header).casefold()
+    return bool((number[1] and at > 2) or named or re.search("(?i)m[aá]x|^best", table.header[at]))
+
+
+def _held(table: Table, grade: int) -> Iterator[tuple[int, str]]:
+    changeable = table.find("grade can be changed") or grade + 2
+    for at, (row, status) in enumerate(zip(table.rows, plain.cells(table, *_STATUS), strict=True)):
+        if status.casefold().startswith(_DRAFT):
+            yield at, "Moodle has the work as a draft, so decide whether it counts"
+        if changeable < len(row) and row[changeable].casefold() in _NO:
+            yield at, "the grade is locked in Moodle"

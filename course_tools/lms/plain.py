@@ -6,7 +6,12 @@ import unicodedata
 from ..course.roster import Student, id_from_name, split_name
 from ..errors import CourseError
 from ..tables import Table
-from .interface import Sheet
+from .interface import Column, Sheet
+
+UPLOAD = (
+    "The work came from no LMS's download, so each page is named by its student's id, to send by "
+    "hand."
+)
 
 # Each list is in order of preference. Case, spacing and underscores do not matter.
 IDS = (
@@ -15,20 +20,28 @@ IDS = (
     *("student id number", "id no", "id no.", "registration number", "roll number", "roll no"),
     *("username", "user name", "user id", "userid", "login", "login id", "netid"),
 )
-SHEET_IDS = ("student id", "student number", "id number", "id", "username", "user id", "login")
-_NAMES = ("full name", "fullname", "name", "student name", "student")
-_FIRST = ("first name", "firstname", "first", "given name", "given names", "forename", "forenames")
-_LAST = ("last name", "lastname", "last", "surname", "family name")
+_SHEET_IDS = ("student id", "student number", "id number", "id", "username", "user id", "login")
+NAMES = ("full name", "fullname", "name", "student name", "student")
+_FIRST = (
+    *("first name", "firstname", "first", "given name", "given names", "forename", "forenames"),
+    *("vorname", "prénom", "nombre", "voornaam", "nome"),
+)
+_LAST = (
+    *("last name", "lastname", "last", "surname", "family name"),
+    *("nachname", "nom de famille", "nom", "apellidos", "apellido(s)", "achternaam", "cognome"),
+)
 _EMAIL = ("email", "e-mail", "email address", "e-mail address", "mail")
-HEADINGS = (*IDS, *_NAMES, *_FIRST, *_LAST, *_EMAIL, "lms_user_id")
+HEADINGS = (*IDS, *NAMES, *_FIRST, *_LAST, *_EMAIL, "lms_user_id")
 
 
 def roster(table: Table) -> dict[int, Student]:
-    return students(table, cells(table, *IDS), cells(table, *_NAMES))
+    return students(table, cells(table, *IDS), cells(table, *NAMES))
 
 
 def sheet(table: Table) -> Sheet:
-    return Sheet(table, dict(enumerate(table.header)), SHEET_IDS)
+    columns = {at: Column(heading) for at, heading in enumerate(table.header)}
+    ids = [cells(table, heading) for heading in _SHEET_IDS]
+    return Sheet(table, columns, ids=ids, names=names(table))
 
 
 def students(table: Table, ids: list[str], names: list[str]) -> dict[int, Student]:
@@ -37,23 +50,28 @@ def students(table: Table, ids: list[str], names: list[str]) -> dict[int, Studen
     addresses, lms_ids = emails(table), cells(table, "lms_user_id")
     if not any(ids):
         whole = names if any(names) else list(map(" ".join, zip(first, last, strict=True)))
-        ids = _made_ids(table, whole, addresses)
+        ids = ids_from_emails(addresses) if any(addresses) else _ids_from_names(table, whole)
     found: dict[int, Student] = {}
     for row, id in enumerate(ids):
-        given, family = first[row] or None, last[row] or None
-        if names[row] and names[row] != id and not (given and family):
-            # Beside a surname column, "Name" means the first name.
-            given, family = (names[row], family) if family else split_name(names[row])
+        given, family, name = first[row] or None, last[row] or None, names[row]
+        if name and name != id and not (given and family):
+            # Beside a column for one part of the name, "Name" is the other part.
+            if family or (given and given not in name):
+                given, family = given or name, family or name
+            else:
+                given, family = split_name(name)
         found[row] = Student(id, given, family, addresses[row] or None, lms_ids[row] or None)
     return found
 
 
-def _made_ids(table: Table, names: list[str], addresses: list[str]) -> list[str]:
-    if any(addresses):
-        short = [address.partition("@")[0] for address in addresses]
-        if len({id.casefold() for id in short}) < len(short):
-            short = addresses
-        return [re.sub(r"['’+]", "", id) for id in short]
+def ids_from_emails(addresses: list[str]) -> list[str]:
+    short = [address.partition("@")[0] for address in addresses]
+    if len({id.casefold() for id in short if id}) < sum(map(bool, short)):
+        short = addresses
+    return [re.sub(r"['’+]", "", id) for id in short]
+
+
+def _ids_from_names(table: Table, names: list[str]) -> list[str]:
     if table.rows and not "".join(names).strip():
         raise CourseError(
             f"{table.path.name} has no column of student ids or names. Head one 'id', in a row "
@@ -62,8 +80,16 @@ def _made_ids(table: Table, names: list[str], addresses: list[str]) -> list[str]
     return list(map(id_from_name, names))
 
 
+def names(table: Table) -> list[str]:
+    """Each row's whole name."""
+    if any(whole := cells(table, *NAMES)):
+        return whole
+    parts = zip(cells(table, *_LAST), cells(table, *_FIRST), strict=True)
+    return [", ".join(filter(None, pair)) for pair in parts]
+
+
 def has_names(table: Table) -> bool:
-    return any(cells(table, *_FIRST, *_LAST, *_NAMES))
+    return any(names(table))
 
 
 def cells(table: Table, *headings: str) -> list[str]:

@@ -1,11 +1,9 @@
-"""One page for each student, from their marks, the findings and their own answers."""
+"""Each student's feedback, as a page, a notebook or a short comment."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from urllib.parse import unquote
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4, writes
 
 from .. import storage
 from ..course.assignment import Assignment
@@ -14,35 +12,64 @@ from ..grading.findings import Finding, Outcome
 from ..grading.marked import graded_notebooks
 from ..grading.submission import exchange_files
 from . import pages
+from .pictures import Passage, passages
 from .statuses import StudentResult, TaskResult
-
-_PICTURE = re.compile(r"!\[([^\]\n]*)\]\(((?:attachment:|data:image/)[^)\n]*)\)")
-_PICTURE_DATA = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=\s]+")
+from .wording import days
 
 
 @dataclass(frozen=True)
 class _Section:
-    """`answer` is a run of texts, each followed by a picture's description and address, if any."""
-
     task: TaskResult
     tone: str
     verdict: str
     detail: str
     reading: str
-    answer: list[tuple[str, str, str]]
+    answer: list[Passage]
 
 
 def write_feedback(assignment: Assignment, everyone: Iterable[StudentResult]) -> None:
     for one in everyone:
         if one.has_findings:
-            student = one.student.id
-            notebooks = graded_notebooks(assignment, student)
-            sections = [_section(assignment, task, notebooks) for task in one.tasks]
-            page = pages.render("feedback.html", assignment=assignment, s=one, sections=sections)
+            student, page = one.student.id, as_page(assignment, one)
             # nbgrader's exchange returns a page only if it is named after a notebook.
             files = {f"{master.name}.html": page for master in assignment.notebooks}
             exchange = exchange_files(assignment.folder("submitted", student))
             storage.write_files(assignment.folder("feedback", student), files | exchange)
+
+
+def as_page(assignment: Assignment, one: StudentResult) -> str:
+    return _render("feedback.html", assignment, one)
+
+
+def as_notebook(assignment: Assignment, one: StudentResult) -> str:
+    """For a system that gives feedback the name of the file that was handed in."""
+    text = _render("feedback.md", assignment, one)
+    return writes(v4.new_notebook(cells=[v4.new_markdown_cell(text, id="feedback")]))
+
+
+def as_comment(assignment: Assignment, one: StudentResult) -> str:
+    """A few lines of plain text, for a cell of a grade sheet."""
+    lines = [f"{one.so_far:g} of {assignment.max_score:g}{_penalty(one)}."]
+    for task in one.tasks:
+        score, points = task.score or 0, task.item.points
+        why = [mistake.explanation for mistake in task.finding.mistakes if score < points]
+        lines.append(
+            " ".join([f"{task.item.title}: {score:g} of {points:g}.", *why, *task.comments])
+        )
+    return "\n".join(lines)
+
+
+def _penalty(one: StudentResult) -> str:
+    words = f", after a late penalty of {one.penalty:g} for {days(one.days_late)} begun"
+    return words if one.penalty else ""
+
+
+def _render(template: str, assignment: Assignment, one: StudentResult) -> str:
+    notebooks = graded_notebooks(assignment, one.student.id)
+    sections = [_section(assignment, task, notebooks) for task in one.tasks]
+    return pages.render(
+        template, assignment=assignment, s=one, sections=sections, penalty=_penalty(one)
+    )
 
 
 def _section(
@@ -59,20 +86,8 @@ def _section(
         tone, verdict = "wrong", "Not answered" if blank else "Not right yet"
     reading = assignment.section(item) if tone in ("wrong", "part") else ""
     cells = notebooks[item.notebook].cells if item.notebook in notebooks and not blank else []
-    answer = [part for cell in cells if grade_id(cell) in item.answers for part in _parts(cell)]
+    answer = [part for cell in cells if grade_id(cell) in item.answers for part in passages(cell)]
     return _Section(task, tone, verdict, _failing_case(task.finding), reading, answer)
-
-
-def _parts(cell: NotebookNode) -> list[tuple[str, str, str]]:
-    pieces = _PICTURE.split(cell.source) if cell.cell_type == "markdown" else [cell.source]
-    parts = []
-    for text, alt, address in zip(*[iter([*pieces, "", ""])] * 3, strict=True):
-        bundle = cell.get("attachments", {}).get(unquote(address.removeprefix("attachment:")), {})
-        addresses = [address, *(f"data:{kind};base64,{''.join(bundle[kind])}" for kind in bundle)]
-        shown = next(filter(_PICTURE_DATA.fullmatch, addresses), "")
-        text += "[A picture that cannot be shown here.]" if address and not shown else ""
-        parts.append((text.strip("\n"), alt, shown))
-    return [part for part in parts if part[0].strip() or part[2]]
 
 
 def _failing_case(finding: Finding) -> str:

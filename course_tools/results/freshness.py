@@ -5,6 +5,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from ..course.assignment import REPLACED_CHECKS, Assignment, files_in
+from ..course.folder import TIMESTAMP
 from ..exercises.notebooks import grade_id, is_answer
 from ..grading.findings import Cause, Result
 from ..grading.marked import read_quickly
@@ -40,7 +41,7 @@ def _own_cells(notebook: NotebookNode) -> list[str]:
 
 
 def _timestamp(folder: Path) -> bytes | None:
-    path = folder / "timestamp.txt"
+    path = folder / TIMESTAMP
     return path.read_bytes() if path.is_file() else None
 
 

@@ -13,6 +13,7 @@ from ..course.update import exclusive_use
 from ..errors import CourseError
 from ..grading.findings import Outcome
 from . import pages
+from .lookalikes import find_lookalikes
 from .statuses import StudentResult, TaskResult, class_results
 
 _MISTAKES_SHOWN = 10
@@ -116,7 +117,14 @@ def write_insights(course: Course, name: str) -> Path:
     if not any(one.tasks for one in everyone):
         raise CourseError(f"Nothing has been graded yet. Run `course grade {name}`.")
     found = summarise(assignment, everyone)
-    page = pages.render("insights.html", assignment=assignment, everyone=everyone, found=found)
+    lookalikes = find_lookalikes(assignment, (one.student for one in everyone if one.tasks))
+    page = pages.render(
+        "insights.html",
+        assignment=assignment,
+        everyone=everyone,
+        found=found,
+        lookalikes=lookalikes,
+    )
     path = course.root / "insights" / f"{name}.html"
     storage.write(path, page)
     return path

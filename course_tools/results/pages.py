@@ -1,11 +1,15 @@
 """Self-contained pages, in which whatever a person typed stays text."""
 
+import operator
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
+
+TEMPLATES = Path(__file__).with_name("templates")
 
 
 def _with_code(text: str) -> Markup:
@@ -17,17 +21,25 @@ def _with_code(text: str) -> Markup:
     return Markup().join(code.format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
+def _fenced(text: str) -> str:
+    """As a block of Markdown that nothing in it can end."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=jinja2.select_autoescape(["html"]),
         auto_reload=False,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(g=lambda number: f"{round(number, 2):g}", with_code=_with_code)
+    environment.filters.update(fenced=_fenced)
+    environment.tests.update(holding=operator.contains)
     return environment
 
 

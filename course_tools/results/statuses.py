@@ -1,18 +1,22 @@
 """Where each student stands. It is never stored, but worked out from the facts as they are."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import Enum
 
 from ..course.assignment import Assignment, Item
+from ..course.deadline import Deadline, days_begun
+from ..course.folder import TIMESTAMP
 from ..course.gradebook import Entry, Gradebook, Mark, cell_key
-from ..course.lateness import late_penalty
 from ..course.roster import Student
+from ..course.times import to_utc
 from ..grading import marked
 from ..grading.findings import Cause, Finding, Outcome, Reason, Result, unsure
 from ..grading.intake.receipts import Intake
 from . import freshness
-from .wording import describe
+from .wording import days, describe
 
 
 class Status(str, Enum):
@@ -37,21 +41,27 @@ class TaskResult:
 class StudentResult:
     """One student's standing in one assignment.
 
-    `reasons` concern the whole submission. Stock nbgrader's marks come with no findings.
+    `reasons` concern the whole submission. Stock nbgrader's marks come with no findings. Work can
+    be `late` with no `days_late`, if the LMS says so and gives no time.
     """
 
     student: Student
     submitted: bool = False
     has_findings: bool = False
     late: bool = False
+    days_late: int = 0
     penalty: float = 0
+    # There is a deadline, but no time of hand-in to compare with it.
+    untimed: bool = False
+    other_name: str = ""
     tasks: list[TaskResult] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    record: marked.MarkRecord = field(default_factory=marked.MarkRecord, repr=False)
 
     @property
     def name(self) -> str:
-        return " ".join(filter(None, (self.student.first_name, self.student.last_name)))
+        return self.student.name
 
     @property
     def status(self) -> Status:
@@ -66,6 +76,11 @@ class StudentResult:
     @property
     def score(self) -> float | None:
         return self.so_far if self.status is Status.GRADED else None
+
+    def standing_mark(self, task: TaskResult) -> float | None:
+        """The task's manual mark, if it has one that counts."""
+        counts = task.by_hand and task.score is not None
+        return self.record.marks[task.item.id][0] if counts else None
 
     @property
     def waiting(self) -> list[str]:
@@ -92,27 +107,43 @@ class StudentResult:
             parts.append(f"Waiting for manual marks: {', '.join(self.waiting)}.")
         if self.status is Status.NEEDS_ATTENTION and self.so_far:
             parts.append(f"Points so far: {self.so_far:g}.")
-        if self.late:
-            parts.append(f"Late, with a penalty of {self.penalty:g}." if self.penalty else "Late.")
+        if self.penalty:
+            parts.append(
+                f"Late, with a penalty of {self.penalty:g} ({days(self.days_late)} begun)."
+            )
+        elif self.late:
+            parts.append("Late.")
+        if self.untimed:
+            parts.append("The hand-in has no time, so no late penalty is charged here.")
+        if self.other_name:
+            parts.append(f'Handed in as "{self.other_name}", which may be a group.')
         return " ".join(" ".join([*parts, *self.notes]).split())
 
 
 def class_results(assignment: Assignment, gradebook: Gradebook) -> list[StudentResult]:
-    """Everyone's, by id. The gradebook's late penalties are brought into step."""
+    """Everyone's, by id. The gradebook's times and late penalties are brought into step."""
     assignment.require_same_points(gradebook)
-    intake = Intake.load(assignment.course.root)
-    receipts = intake.receipts.get(assignment.name, {})
-    unplaced = intake.unplaced.get(assignment.name, [])
+    intake, deadline = Intake.load(assignment.course.root), Deadline(assignment, gradebook)
+    labels, unplaced = intake.labels(assignment.name), intake.unplaced.get(assignment.name, [])
     entries, submitters = gradebook.entries(assignment.name), set(assignment.submitters())
     students = {id: Student(id) for id in submitters} | {s.id: s for s in gradebook.students()}
+    other_names = intake.under_other_names(assignment.name, students.values())
     everyone = []
     for id, student in sorted(students.items()):
-        one = StudentResult(student, submitted=id in submitters or id in entries)
+        one, label = StudentResult(student, id in submitters or id in entries), labels.get(id)
+        one.other_name = other_names.get(id, "")
         if entry := entries.get(id):
             _fill(one, assignment, entry)
-            if (penalties := _penalties(one, assignment, entry)) != entry.penalties:
-                gradebook.set_penalties(assignment.name, id, penalties)
-            one.late, one.penalty = entry.seconds_late > 0, sum(penalties.values())
+            handed_in = entry.handed_in
+            if (
+                label
+                and label.time
+                and not (assignment.folder("submitted", id) / TIMESTAMP).exists()
+            ):
+                handed_in = to_utc(label.time, deadline.zone)
+            penalties = _charge(one, deadline, handed_in)
+            if (handed_in, penalties) != (entry.handed_in, entry.penalties):
+                gradebook.set_lateness(assignment.name, id, handed_in, penalties)
         elif one.submitted:
             one.reasons = [Reason(Cause.NOT_GRADED)]
         else:
@@ -120,16 +151,32 @@ def class_results(assignment: Assignment, gradebook: Gradebook) -> list[StudentR
             one.reasons = [Reason(Cause.FILE, f"{file.file} {file.reason}") for file in theirs]
             if unplaced and not theirs:
                 one.notes.append("Some files in the download could not be placed.")
-        one.late |= id in receipts and receipts[id].late
+            if other_names:
+                one.notes.append("May belong to a group that handed in under another student.")
+        one.late |= bool(label and label.late)
         everyone.append(one)
     return everyone
+
+
+def _charge(one: StudentResult, deadline: Deadline, handed_in: datetime | None) -> dict[str, float]:
+    scores: dict[str, float] = defaultdict(float)
+    for task in one.tasks:
+        scores[task.item.notebook] += task.score or 0
+    late_by = deadline.late_by(one.student.id, handed_in)
+    penalties = deadline.penalties(one.student.id, scores, late_by)
+    one.late, one.days_late = bool(late_by), days_begun(late_by)
+    one.penalty, one.untimed = (
+        round(sum(penalties.values()), 6),
+        bool(deadline.due and not handed_in),
+    )
+    return penalties
 
 
 def _fill(one: StudentResult, assignment: Assignment, entry: Entry) -> None:
     student = one.student.id
     result = Result.load(assignment.folder("autograded", student))
     notebooks = marked.graded_notebooks(assignment, student)
-    record = marked.update_record(assignment, student, entry, result, notebooks)
+    one.record = record = marked.update_record(assignment, student, entry, result, notebooks)
     one.has_findings = result is not None
     one.notes = (
         [*result.notes] if result else ["Graded by nbgrader autograde, which repairs nothing."]
@@ -183,13 +230,3 @@ def _against_mark(
     if not 0 <= score <= item.points:
         return Reason(Cause.MARK_OUT_OF_RANGE, f"{item.points:g}")
     return None
-
-
-def _penalties(one: StudentResult, assignment: Assignment, entry: Entry) -> dict[str, float]:
-    """nbgrader's policy works on one notebook at a time."""
-    penalties = {}
-    for master in assignment.notebooks if entry.seconds_late else ():
-        score = sum(task.score or 0 for task in one.tasks if task.item.notebook == master.name)
-        if penalty := late_penalty(assignment.directory, one.student.id, score, entry.seconds_late):
-            penalties[master.name] = penalty
-    return penalties

@@ -1,4 +1,4 @@
-"""Show a run of the grader."""
+"""What grading and marking tell the instructor on the screen."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,9 +9,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
+from ..errors import printable
 from ..grading.run import Progress as OnProgress
 from .grades import GradingReport
+from .marking.page import MarkingPage
+from .marking.take_in import TakenIn
 from .statuses import Status, StudentResult
+from .wording import some_of
 
 _ROWS_SHOWN = 40
 
@@ -25,8 +29,7 @@ def progress_bar(console: Console) -> Iterator[OnProgress]:
 
 
 def _text(text: str, style: str = "") -> Text:
-    """Without the control characters by which a name could redraw the screen."""
-    return Text("".join(letter if letter.isprintable() else " " for letter in text), style)
+    return Text(printable(text), style)
 
 
 def _kind(one: StudentResult) -> str:
@@ -57,5 +60,40 @@ def show_report(console: Console, report: GradingReport) -> None:
             console.print(_text(f"  {file.file} {file.reason}"))
         name = report.assignment.name
         console.print(f"Copy any that is a student's work to submitted/ID/{name}/, and run again.")
+    for one in everyone if shown is not everyone else ():
+        if one.other_name:
+            console.print(_text(f'{one.student.id} handed in as "{one.other_name}": a group?'))
+    if untimed := sum(one.untimed for one in everyone):
+        console.print(
+            f"{untimed} submission(s) came with no time, so no late penalty is charged here. "
+            "Your LMS's own late policy can apply to them."
+        )
+    console.print(_counts(report.assignment.name, everyone))
+
+
+def _counts(name: str, everyone: list[StudentResult]) -> str:
     counts = ", ".join(f"{n} {kind}" for kind, n in sorted(Counter(map(_kind, everyone)).items()))
-    console.print(f"{report.assignment.name}: {counts or 'no students'}.")
+    return f"{name}: {counts or 'no students'}."
+
+
+def pages_written(name: str, pages: list[MarkingPage], stale: list[str]) -> Iterator[str]:
+    for page in pages:
+        yield f"Open {page.path} ({page.unmarked} to mark, from {page.students} student(s))"
+    if pages:
+        yield f'Then press "Save marks", and run: course mark {name} --from FILE'
+    else:
+        yield "There is nothing to mark by hand."
+    if stale:
+        yield f"Left out until you run `course grade {name}`: {some_of(stale)}."
+
+
+def marks_taken(name: str, taken: TakenIn) -> Iterator[str]:
+    yield f"Took in {taken.count} mark(s)."
+    if taken.changed:
+        yield "These replaced other marks:"
+        yield from (f"  {change}" for change in taken.changed)
+    if taken.outdated:
+        yield "These were left out. The work or the task has changed since they were marked:"
+        yield from (f"  {row}" for row in taken.outdated)
+        yield f"Run `course grade {name}` and `course mark {name}`, and mark them on the new page."
+    yield _counts(name, taken.everyone)

@@ -1,4 +1,6 @@
-"""The words for each reason why a score is not final."""
+"""The words for each reason why a score is not final, and for counts and lists."""
+
+from collections.abc import Sequence
 
 from ..grading.findings import Cause, Reason
 
@@ -40,3 +42,13 @@ def describe(reason: Reason) -> str:
             f"The student had {theirs}; grading has {ours}." if theirs else f"Grading has {ours}."
         )
     return " ".join(parts)
+
+
+def days(count: int) -> str:
+    return f"{count} day" if count == 1 else f"{count} days"
+
+
+def some_of(names: Sequence[str], most: int = 10) -> str:
+    """A list that stays short in a large class."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

@@ -1,8 +1,5 @@
 """Every page in real Chromium: offline, accessible, and fit for a phone."""
 
-import subprocess
-import tarfile
-
 import pytest
 
 from course_tools.sources import BOOK
@@ -12,14 +9,6 @@ pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("site")]
 PAGES = ["index.html", *sorted(f"chapters/{p.stem}.html" for p in BOOK.glob("chapters/*.qmd"))]
 
 
-@pytest.fixture(scope="session")
-def axe(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("axe")
-    subprocess.run(["npm", "pack", "--silent", "axe-core@4"], cwd=folder, check=True)
-    with tarfile.open(next(folder.glob("*.tgz"))) as package:
-        return package.extractfile("package/axe.min.js").read().decode()
-
-
 @pytest.mark.parametrize("width", [375, 1280])
 @pytest.mark.parametrize("name", PAGES)
 def test_page(open_page, served, axe, name, width):
@@ -27,13 +16,7 @@ def test_page(open_page, served, axe, name, width):
     page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
     page.evaluate("document.fonts.ready.then(() => new Promise((done) => setTimeout(done, 100)))")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    page.evaluate(axe)
-    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-    assert [
-        (violation["id"], [node["html"][:150] for node in violation["nodes"][:3]])
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-    ] == []
+    assert axe(page) == []
 
 
 def test_solutions_and_self_checks_open_by_keyboard(open_page, served):

@@ -12,11 +12,14 @@ import zipfile
 from pathlib import Path
 
 from nbgrader.api import Gradebook
+from typer.testing import CliRunner
 
+from course_tools.cli import app
 from course_tools.course.assignment import Assignment
+from course_tools.course.roster import Student
 from course_tools.course.update import exclusive_use, put_exercises
 from course_tools.exercises.notebooks import grade_id, is_answer, solved_text
-from course_tools.exercises.source import find_exercises
+from course_tools.exercises.source import find_exercises, working_in
 from course_tools.results.grades import collect, grade_class
 
 NAME = "predictive_values"
@@ -24,6 +27,31 @@ FILE = f"{NAME}.ipynb"
 CHECKS = ("check_ppv", "check_npv", "check_settings", "check_plot")
 PPV = "def calculate_ppv(se, sp, p):\n    return se * p / (se * p + (1 - sp) * (1 - p))"
 WRONG_PPV = "def calculate_ppv(se, sp, p):\n    return se / (se + 1 - sp)"
+
+LAB = "lab"
+LAB_ROSTER = (
+    Student("s1", "Simulated", "One", "s1@example.org"),
+    Student("s2", "Simulated", "Two", "s2@example.org"),
+)
+
+
+def lab_work(course, right=True, advice=None):
+    """With no `advice`, nothing waits for a mark: right work gets 8 of 10, and wrong work 0."""
+    work = Work(course, name=LAB)
+    work.put("advice", advice or work.starter["advice"])
+    return work if right else work.put("nnt", "def number_needed(a, b):\n    return a - b")
+
+
+def grade_download(course, pool, files):
+    download = course.root.parent / "download.zip"
+    download.write_bytes(zipped(files))
+    return grade(course, pool, LAB, download=download)
+
+
+def course_command(course, *arguments):
+    """In this process, which is quicker than a new one. Returns what it printed."""
+    with working_in(course.root):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).output
 
 
 def cell(source, kind="code"):

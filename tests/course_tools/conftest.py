@@ -8,9 +8,11 @@ import pytest
 
 from course_tools.course.create import create_course
 from course_tools.course.folder import Course
+from course_tools.course.gradebook import open_gradebook
+from course_tools.exercises.new import start_exercise
 from course_tools.exercises.source import find_exercises
 from course_tools.sandbox.pool import KernelPool
-from tests.course_tools.classroom import NAME
+from tests.course_tools.classroom import LAB, LAB_ROSTER, NAME
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -46,6 +48,24 @@ def new_course(tmp_path_factory):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture(scope="session")
+def new_lab(new_course, tmp_path_factory):
+    """Makes courses with one quick exercise: 8 points for a function, and 2 for `advice`."""
+    start_exercise(folder := tmp_path_factory.mktemp("exercise") / LAB)
+    text = (folder / "notebook.py").read_text("utf-8")
+    text = text.replace('"points": 2', '"points": 8').replace('"points": 1', '"points": 2')
+    text = text.replace("people, and over what time.", "people.\n# - 1 point: says over what time.")
+    (folder / "notebook.py").write_text(text, "utf-8")
+
+    def make(students=LAB_ROSTER):
+        course = new_course(folder)
+        with open_gradebook(course) as gradebook:
+            gradebook.enrol(students)
+        return course
+
+    return make
 
 
 @pytest.fixture(scope="session")

@@ -190,8 +190,7 @@ class _Execution:
         if finding.outcome is Outcome.PASSED:
             cell.outputs.append(new_output("stream", text=f"✓ {item.task}: {finding.message}\n"))
         else:
-            unsure = "This needs a person to look at it: `course export` says why."
-            text = f"{unsure}\n{finding.message}" if finding.reason else finding.message
+            text = finding.message or "This needs a person to look at it."
             cell.outputs.append(_error_output("CheckFailed", text))
 
 

@@ -80,8 +80,14 @@ def own_name(file: File) -> str:
 
 
 def _order(file: File) -> tuple[int, int]:
-    number = _COPY_NUMBER.search(file.base)
-    return read_label(file.name).upload, int(number[1]) if number else 0
+    """What shows that one file is later than another. Files of one attempt have no order."""
+    number, label = _COPY_NUMBER.search(file.base), read_label(file.name)
+    return label.upload if label.time else 0, int(number[1]) if number else 0
+
+
+def _in_words(file: File) -> str:
+    time = read_label(file.name).time
+    return f"{own_name(file)} of {time.day} {time:%b %Y, %H:%M}" if time else own_name(file)
 
 
 def _is_notebook(file: File) -> bool:
@@ -93,8 +99,9 @@ def _rank(outline: Outline, option: Choice) -> tuple[object, ...]:
     if notebook is None:
         return (False, _is_notebook(file), _order(file))
     has_work = bool(outline.work(notebook))
-    answered = outline.answered(notebook)
-    return (True, has_work, not notebook.is_script, _order(file), answered, file.modified)
+    as_handed_out = own_name(file) == outline.master.filename
+    guess = (outline.answered(notebook), as_handed_out, read_label(file.name).upload, file.modified)
+    return (True, has_work, not notebook.is_script, _order(file), guess)
 
 
 def _account_for(outline: Outline, chosen: Choice, others: list[Choice]) -> None:
@@ -109,8 +116,8 @@ def _account_for(outline: Outline, chosen: Choice, others: list[Choice]) -> None
         elif not other.notebook.is_script and outline.work(other.notebook) not in ([], work):
             fuller = outline.answered(other.notebook) > outline.answered(chosen.notebook)
             if fuller or not is_older:
-                chosen.doubt = f"{other.file.base} is a different attempt, and may be better."
+                chosen.doubt = f"{_in_words(other.file)} is a different attempt, and may be better."
     if rivals := [
-        other.file.base for other in others if other.notebook or _is_notebook(other.file)
+        _in_words(other.file) for other in others if other.notebook or _is_notebook(other.file)
     ]:
-        chosen.notes.append(f"Graded {chosen.file.base}, not {', '.join(rivals)}.")
+        chosen.notes.append(f"Graded {_in_words(chosen.file)}, not {', '.join(rivals)}.")

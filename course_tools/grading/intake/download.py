@@ -11,14 +11,16 @@ from pathlib import Path
 
 from ... import storage
 from ...course.assignment import Assignment, digest
+from ...course.folder import TIMESTAMP
 from ...course.gradebook import Gradebook
 from ...course.roster import Student, words
 from ...errors import CourseError
-from ...lms import Label, read_label
+from ...lms import Label, read_download, read_label
+from ...tables import decode
 from .. import limits
 from ..repair.outline import Outline
 from ..repair.reading import Unreadable
-from .choose import NOT_WORK, Choice, choose, own_name
+from .choose import NOT_WORK, choose, own_name
 from .files import File, in_folder, in_zip, on_disk, unzip
 from .names import Matcher, newcomer
 from .receipts import Intake, Receipt, Unplaced
@@ -50,7 +52,10 @@ def take_in(outlines: list[Outline], gradebook: Gradebook, download: Path) -> No
             for outline in outlines:
                 receipts = intake.receipts.setdefault(outline.receipts_key, {})
                 for student, own in sorter.placed.items():
-                    _copy_in(outline, student, choose(outline, own), receipts)
+                    _copy_in(outline, student, own, receipts)
+            by_name = {file.name: file for file in files}
+            for student, own in sorter.placed.items():
+                _copy_timestamp(assignment, student, own, by_name)
         finally:
             intake.save(root)
 
@@ -82,7 +87,8 @@ class _Sorter:
         self._matcher = Matcher(students, assignment.name)
         self._taken = {"-".join(words(student.id)): student.id for student in students}
         self._no_roster = {student.id for student in students} <= set(intake.enrolled)
-        self._accounts = intake.participants(self._name)
+        labels = intake.labels(self._name).items()
+        self._accounts = {label.participant: id for id, label in labels if label.participant}
         self.placed: dict[str, list[File]] = defaultdict(list)
         self.unplaced: list[Unplaced] = []
         self.newcomers: list[Student] = []
@@ -91,15 +97,17 @@ class _Sorter:
         if not files:
             raise CourseError("The download holds no files.")
         files = [f for f in self._with_class_zips_opened(files) if not NOT_WORK.search(f.name)]
+        by_name = {file.name: file for file in files}
+        labels = read_download(by_name, lambda name: _text(by_name[name]))
+        files = [file for file in files if file.name in labels]
         shared = len(os.path.commonprefix([file.name.split("/")[:-1] for file in files]))
         # Notebooks first: with no roster, they name the students whom other files may join.
         for file in sorted(files, key=lambda file: not file.name.lower().endswith(".ipynb")):
-            label = read_label(file.name)
+            label = labels[file.name]
             owners = self._named(file, label, shared) if self._no_roster else None
             self._place(file, self._matcher.owners(label) if owners is None else owners)
         for student, own in list(self.placed.items()):
-            labels = [read_label(file.name) for file in own]
-            if len({label.account for label in labels if label.account}) > 1:
+            if len({labels[file.name].account for file in own} - {""}) > 1:
                 reason = f"is from one of several accounts that all fit {student}"
                 self.unplaced += [Unplaced(f.name, reason, [student]) for f in own]
                 del self.placed[student]
@@ -147,11 +155,19 @@ class _Sorter:
         return self._taken[key]
 
 
-def _copy_in(outline: Outline, student: str, choice: Choice, receipts: dict[str, Receipt]) -> None:
-    assignment, master = outline.assignment, outline.master
+def _text(file: File) -> str:
+    try:
+        return decode(file.read(limits.TEXT_BYTES))[0]
+    except (Unreadable, UnicodeError):
+        return ""
+
+
+def _copy_in(outline: Outline, student: str, own: list[File], receipts: dict[str, Receipt]) -> None:
+    assignment, master, choice = outline.assignment, outline.master, choose(outline, own)
+    upload = max(read_label(file.name).upload for file in own)
     label, folder = read_label(choice.file.name), assignment.folder("submitted", student)
     earlier, content = receipts.get(student), digest(choice.data)
-    if earlier and folder.is_dir() and 0 < label.upload < earlier.upload:
+    if earlier and folder.is_dir() and 0 < upload < earlier.upload:
         return
     # The same file again must not undo what the instructor has mended by hand.
     if not (earlier and earlier.digest == content and folder.is_dir()):
@@ -159,7 +175,8 @@ def _copy_in(outline: Outline, student: str, choice: Choice, receipts: dict[str,
         name = f"{master.name}.py" if is_script else master.filename
         others = {each.name for each in assignment.notebooks if each is not master}
         present = [path for path in folder.glob("[!.]*") if path.stem not in others]
-        if present and (present != [folder / name] or present[0].read_bytes() != choice.data):
+        work = [path for path in present if path.name != TIMESTAMP]
+        if present and (work != [folder / name] or work[0].read_bytes() != choice.data):
             _set_aside(assignment, student, present)
         folder.mkdir(parents=True, exist_ok=True)
         if choice.data:
@@ -172,11 +189,20 @@ def _copy_in(outline: Outline, student: str, choice: Choice, receipts: dict[str,
         content,
         label.late,
         label.participant,
-        label.upload,
+        upload,
         choice.problem,
         choice.doubt,
         notes,
     )
+
+
+def _copy_timestamp(
+    assignment: Assignment, student: str, own: list[File], download: dict[str, File]
+) -> None:
+    """From folders like nbgrader's own. One that a student put in an LMS counts for nothing."""
+    folders = {file.name.rpartition("/")[0] for file in own if not read_label(file.name).system}
+    if len(folders) == 1 and (file := download.get(f"{folders.pop()}/{TIMESTAMP}")):
+        storage.write(assignment.folder("submitted", student) / TIMESTAMP, _text(file))
 
 
 def _set_aside(assignment: Assignment, student: str, paths: list[Path]) -> None:

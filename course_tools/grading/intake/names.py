@@ -17,10 +17,11 @@ class Matcher:
         self._by_id: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         self._by_lms_id: dict[str, str] = {}
+        self._by_login: dict[str, set[str]] = defaultdict(set)
         for student in students:
-            self.add(student)
+            self._add(student)
 
-    def add(self, student: Student) -> None:
+    def _add(self, student: Student) -> None:
         self._students[student.id] = student
         self._by_id[_key(words(student.id))].add(student.id)
         first, last = squash(student.first_name or ""), squash(student.last_name or "")
@@ -28,12 +29,16 @@ class Matcher:
             self._by_name[name].add(student.id)
         if student.lms_user_id:
             self._by_lms_id[student.lms_user_id] = student.id
+        for login in filter(None, (student.id, student.lms_user_id)):
+            self._by_login[login.casefold()].add(student.id)
 
     def named(self, name: str) -> set[str]:
         return set(self._by_name.get(squash(name), ()))
 
     def owners(self, label: Label) -> set[str]:
         """One student, or several between whom the name cannot decide, or none."""
+        if found := {id for login in label.logins for id in self._by_login[login.casefold()]}:
+            return found
         if label.user in self._by_lms_id:
             return {self._by_lms_id[label.user]}
         typed = self._mentioned(label.rest, self._by_id)
@@ -41,10 +46,17 @@ class Matcher:
             named = self._mentioned(label.rest, self._by_name, joined=True)
             return (typed & named) or (typed | named)
         # Someone with another id in the LMS is someone else, whatever they are called.
-        free = {id for id, s in self._students.items() if not (label.user and s.lms_user_id)}
-        if named := self.named(label.name) & free:
+        identified = label.user and not label.anonymous
+        free = {id for id, s in self._students.items() if not (identified and s.lms_user_id)}
+        named = self.named(label.name) & free
+        if not named and " " in label.name:
+            named = {id for id in free if self._students[id].may_be_called(label.name)}
+        if named:
             return (named & (typed | {label.user})) or named
-        in_label = self._mentioned(f"{label.name} {label.user}", self._by_id)
+        # Part of a username is not a username.
+        in_label = self._mentioned(
+            f"{label.name} {'' if label.logins else label.user}", self._by_id
+        )
         return (in_label & free) or (typed & free)
 
     def _mentioned(self, text: str, index: dict[str, set[str]], joined: bool = False) -> set[str]:
@@ -75,7 +87,7 @@ def newcomer(label: Label, assignment: str, shared: int = 0) -> Student | None:
 
     The first `shared` folders of the path hold every file, and so name nobody if anything else can.
     """
-    if label.student:
+    if label.account:
         return label.student
     parts = label.rest.split("/")
     for part in (*parts[shared:], *reversed(parts[:shared])):

@@ -1,9 +1,13 @@
 """What downloads said, which nbgrader has no place for. Stored as intake.json."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ... import storage
+from ...course.roster import Student
+from ...lms import Label, read_label
 
 FILENAME = "intake.json"
 
@@ -37,10 +41,22 @@ class Intake:
     receipts: dict[str, dict[str, Receipt]] = field(default_factory=dict)
     unplaced: dict[str, list[Unplaced]] = field(default_factory=dict)
 
-    def participants(self, assignment: str) -> dict[str, str]:
-        """The student who had each participant's number in this assignment's downloads."""
-        receipts = self.receipts.get(assignment, {})
-        return {each.participant: student for student, each in receipts.items() if each.participant}
+    def labels(self, assignment: str) -> dict[str, Label]:
+        """What the download said of each student's file."""
+        return {id: read_label(each.file) for id, each in self.receipts.get(assignment, {}).items()}
+
+    def under_other_names(self, assignment: str, students: Iterable[Student]) -> dict[str, str]:
+        """The name that the download gave each student's work, where it is not the roster's."""
+        labels = self.labels(assignment)
+        # A name that several accounts share is a translation of "anonymous".
+        accounts = Counter(name for name, _ in {(x.name, x.account) for x in labels.values()})
+        return {
+            student.id: label.name
+            for student in students
+            if student.name and (label := labels.get(student.id))
+            if label.name and not label.anonymous and accounts[label.name] == 1
+            if not student.may_be_called(label.name)
+        }
 
     def save(self, course_root: Path) -> None:
         storage.save(course_root / FILENAME, self)

@@ -35,6 +35,7 @@ class SavedOutput:
     ran: bool = False
     errors: tuple[Raised, ...] = ()
     checks: tuple[SavedCheck, ...] = ()
+    text: str = ""
 
 
 @dataclass
@@ -148,9 +149,12 @@ def _saved(cell: dict[str, Any]) -> SavedOutput:
         if isinstance(record, dict)
         for versions in [record["versions"] if isinstance(record.get("versions"), dict) else {}]
     ]
-    return SavedOutput(
-        bool(cell.get("execution_count")), (*(e for e in errors if e.name),), (*checks,)
-    )
+    texts = [
+        str(error) if error.name else _text(_part(o, "text") or _part(o, "data", "text/plain"))
+        for o, error in zip(outputs, errors, strict=True)
+    ]
+    ran, raised = bool(cell.get("execution_count")), tuple(e for e in errors if e.name)
+    return SavedOutput(ran, raised, tuple(checks), "\n".join(texts)[:2000])
 
 
 def _script_cells(text: str) -> list[Cell]:

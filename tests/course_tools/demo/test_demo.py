@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+import zipfile
 
 import pytest
 from rich.console import Console
@@ -25,17 +26,20 @@ def test_the_demo_grades_its_class_even_without_quarto(tmp_path, monkeypatch):
 
     with (stale / "grades.csv").open(encoding="utf-8-sig") as file:
         scores = [row["score"] or row["status"] for row in csv.DictReader(file)]
-    assert scores[:9] == [str(float(n)) for n in (10, 7, 10, 10, 7, 10, 3, 10, 7)]
-    assert scores[9:] == ["needs_attention", "needs_attention", "missing"]
+    assert scores[:7] == [str(float(n)) for n in (10, 7, 10, 10, 7, 10, 3)]
+    assert scores[7:] == ["needs_attention"] * 4 + ["missing"]
     printed, _, pages = screen.getvalue().partition("Open these:\n")
     assert "Install Quarto." in printed and "simulated students" in printed
-    feedback, insights, grades, sheet = (tmp_path / line[24:] for line in pages.splitlines())
+    paths = (tmp_path / line[25:] for line in pages.splitlines())
+    feedback, insights, grades, sheet, returned, marking = paths
     assert "<b>7</b> of 10 points" in feedback.read_text("utf-8")
     # Three of the simulated students leave prevalence out.
     assert re.search(r"<b>3</b>.*\s.*Prevalence is ignored", insights.read_text("utf-8"))
     assert grades == stale / "grades.csv"
     filled = [row[-1] for row in csv.reader(sheet.read_text("utf-8").splitlines())]
-    assert filled[2:] == ["10", "7", "10", "10", "7", "10", "3", "10", "7", "", "", ""]
+    assert filled[2:] == ["10", "7", "10", "10", "7", "10", "3", "", "", "", "", ""]
+    assert len(zipfile.ZipFile(returned).namelist()) == 7
+    assert "No module named &#39;epitools&#39;" in marking.read_text("utf-8")
     assert own.read_text() == "mine"
 
 

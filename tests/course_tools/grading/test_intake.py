@@ -1,6 +1,7 @@
 """Downloads as learning management systems name them, and as students fill them."""
 
 import io
+import re
 import unicodedata
 import zipfile
 
@@ -58,6 +59,14 @@ ROSTER = [
         ("s1 and s12.ipynb", {"s1", "s12"}),
         ("Jose Nunez s1.ipynb", {"00421", "s1"}),
         ("joanna s123.ipynb", set()),
+        ("anon_aB3x9_9001_00421.ipynb", {"00421"}),
+        ("José María Núñez_31_assignsubmission_file/work.ipynb", {"00421"}),
+        ("Sam A Twin_31_assignsubmission_file/work.ipynb", {"s1", "s12"}),
+        ("Week_1_7_s12_attempt_2024-09-20-22-35-01_s1.ipynb", {"s12"}),
+        ("lab_S1_attempt_2024-09-20-22-35-01.txt", {"s1"}),
+        ("lab_ann.x_attempt_2024-09-20-22-35-01_work.ipynb", set()),
+        ("7001-77 - Ann Lee - Sep 20, 2024 421 PM/work.ipynb", {"ann-lee"}),
+        ("501-77 - Ann Lee- Sep 20, 2024 1035 PM - work.ipynb", {"ann-lee"}),
     ],
 )
 def test_whose_a_file_is(name, owners):
@@ -74,10 +83,20 @@ def test_canvas_tells_of_lateness():
     assert [read_label(name).late for name in names] == [True, True, False, False]
 
 
-@given(st.text(), st.sampled_from(["{}.ipynb", "{}_1_assignsubmission_file/a", "a{}_1_2_a.ipynb"]))
+@pytest.mark.parametrize("name", ["एकनमूना", "ตัวอย่าง", unicodedata.normalize("NFD", "josé")])
+def test_canvas_names_may_hold_combining_marks(name):
+    label = read_label(f"{name}_LATE_101_9001_lab.ipynb")
+    assert (label.name, label.user, label.late) == (name, "101", True)
+
+
+PATTERNS = ["{}.ipynb", "{}_1_assignsubmission_file/a", "a{}_1_2_a.ipynb"]
+PATTERNS += ["a_{}_attempt_2024-09-20-22-35-01_a.py", "1-2 - {} - Oct 1, 2024 926 AM/a"]
+
+
+@given(st.text(), st.sampled_from(PATTERNS))
 def test_a_new_students_id_is_always_a_plain_folder_name(text, pattern):
     student = newcomer(read_label(pattern.format(text)), NAME)
-    assert student is None or student.id.replace("-", "").isalnum()
+    assert student is None or re.fullmatch(r"[\w-][\w.@-]*", student.id)
 
 
 def outline(course):

@@ -50,6 +50,23 @@ def read(tmp_path):
             "Teilnehmer/in5,José Díaz,jd@example.org,Abgegeben,,10",
             JOSE_BY_EMAIL,
         ),
+        ("Vorname,Nachname,E-Mail-Adresse\nJosé,Díaz,jd@example.org", JOSE_BY_EMAIL),
+        ("Name;Vorname;E-Mail\nDíaz;José;jd@example.org", JOSE_BY_EMAIL),
+        ("Prénom,Nom,Adresse de courriel\nJosé,Díaz,jd@example.org", JOSE_BY_EMAIL),
+        (
+            "LastName,FirstName,ID,SIS User ID,Section\nPoints Possible,,,,\nDíaz,José,11,007,A",
+            Student("007", "José", "Díaz", None, "11"),
+        ),
+        (
+            "OrgDefinedId,Username,Last Name,First Name,Email,End-of-Line Indicator\n"
+            "#007,#jd,Díaz,José,jd@example.org,#",
+            JOSE,
+        ),
+        ("Username,lab Points Grade,End-of-Line Indicator\n#s1,,#", Student("s1")),
+        (
+            "Last Name,First Name,Username,Student ID,Last Access\nDíaz,José,jd,,2024-09-20",
+            Student("jd", "José", "Díaz", None, "jd"),
+        ),
         ("Student name\nJosé Díaz", Student("jose-diaz", "José", "Díaz")),
         ("id\n007", Student("007")),
         ("id,lms_user_id\n7.0,11", Student("7", lms_user_id="11")),
@@ -65,6 +82,11 @@ def test_canvas_gradebook(read, points):
         Student("007", "José", "Díaz", "jd@example.org", "11"),
         Student("bli", "Bo", "Li", None, "13"),
     ]
+
+
+def test_a_blank_id_number_in_moodle_is_taken_from_the_email(read):
+    text = "Identifier,Full name,ID number,Email address\nParticipant 5,A B,007,ab@example.org\n"
+    assert [s.id for s in read(text + "Participant 6,C D,,cd@example.org")] == ["007", "cd"]
 
 
 def test_addresses_that_share_a_first_part_stay_whole(read):

@@ -1,0 +1,84 @@
+"""Commands for deadlines, marking by hand and giving work back."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import CourseError
+from .app import Command, Name, app, say
+
+
+@app.command(cls=Command)
+def due(
+    name: Annotated[str | None, typer.Argument(help="The assignment. Without it, all.")] = None,
+    when: Annotated[
+        list[str] | None,
+        typer.Argument(help='Such as "2027-03-15 17:00 Europe/London", or "none" to remove it.'),
+    ] = None,
+    student: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Make it this student's own deadline. Repeatable."),
+    ] = None,
+    penalty: Annotated[
+        str | None,
+        typer.Option(metavar="10%", help="The share of the maximum lost for each day begun."),
+    ] = None,
+) -> None:
+    """Set a deadline, an extension or a late penalty. With no date, show what is set."""
+    from ..course.assignment import Assignment
+    from ..course.deadline import Deadline
+    from ..course.folder import Course
+    from ..course.update import exclusive_use
+
+    course, changing = Course.find(), bool(when or student or penalty is not None)
+    if changing and not name:
+        raise CourseError("Say which assignment: course due NAME WHEN.")
+    with exclusive_use(course) as gradebook:
+        for each in [name] if name else course.assignments():
+            assignment = Assignment(course, each)
+            if name:
+                assignment.require_same_points(gradebook)
+            elif not gradebook.points(each):
+                continue
+            deadline = Deadline(assignment, gradebook)
+            if changing:
+                deadline.change(" ".join(when or ()), student or (), penalty)
+            say(*deadline.in_words())
+            if changing and gradebook.entries(each):
+                say("Run `course export` to bring the grades and the feedback up to date.")
+
+
+@app.command(cls=Command)
+def mark(
+    name: Name,
+    markers: Annotated[
+        int | None, typer.Option(min=1, help="Split the class evenly, with a page for each marker.")
+    ] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Option("--from", help="Take in a CSV or xlsx file of marks. Repeatable."),
+    ] = None,
+) -> None:
+    """Write a page for marking by hand, or take in the marks from it."""
+    from ..course.folder import Course
+    from ..results import terminal
+    from ..results.marking.page import write_pages
+    from ..results.marking.take_in import take_in_marks
+
+    if files and markers:
+        raise CourseError("--markers makes pages, and --from takes marks in. Give one of them.")
+    if files:
+        say(*terminal.marks_taken(name, take_in_marks(Course.find(), name, files)))
+    else:
+        say(*terminal.pages_written(name, *write_pages(Course.find(), name, markers or 1)))
+
+
+@app.command("return", cls=Command)
+def return_feedback(name: Name) -> None:
+    """Write the zip of feedback that your LMS takes, for work with a final mark."""
+    from ..course.folder import Course
+    from ..results.returns import write_return
+
+    returned = write_return(Course.find(), name)
+    say(f"Wrote feedback for {returned.count} student(s) to {returned.path}", *returned.remarks)

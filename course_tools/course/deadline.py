@@ -1,0 +1,149 @@
+"""An assignment's deadline, its extensions, and what late work costs."""
+
+import logging
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from nbgrader.preprocessors import AssignLatePenalties
+
+from .. import storage
+from ..errors import CourseError
+from . import times
+from .assignment import Assignment
+from .gradebook import Gradebook
+
+_SILENT = logging.Logger("nbgrader", logging.CRITICAL)
+_NONE = "none"
+
+
+@dataclass
+class _Terms:
+    """What nbgrader has no field for. Stored as deadlines/NAME.json.
+
+    nbgrader keeps an extension with a submission, so one that is granted sooner waits here.
+    """
+
+    zone: str = field(default_factory=times.local_zone)
+    penalty: float | None = None
+    extensions: dict[str, datetime] = field(default_factory=dict)
+
+
+def days_begun(late_by: timedelta) -> int:
+    return max(0, math.ceil(late_by / timedelta(days=1)))
+
+
+def read_penalty(text: str) -> float:
+    found = re.fullmatch(r"(\d*[.,]?\d+) *(%?)", text.strip())
+    share = float(found[1].replace(",", ".")) / (100 if found[2] else 1) if found else math.inf
+    if share > 1 or (share == 1 and "%" not in text):
+        raise CourseError(f"--penalty {text} is unclear. Give it like 10%, from 0% to 100%.")
+    return share
+
+
+class Deadline:
+    """Every time is in UTC. `extensions` holds each student's own deadline."""
+
+    def __init__(self, assignment: Assignment, gradebook: Gradebook) -> None:
+        self._assignment, self._gradebook = assignment, gradebook
+        self._path = assignment.course.root / "deadlines" / f"{assignment.name}.json"
+        advice = "Delete it, and set the penalty and any extensions again with `course due`."
+        self._terms = storage.load(_Terms, self._path, advice) or _Terms()
+        self.due, granted = gradebook.deadline(assignment.name)
+        waiting = {k: t for k, t in self._terms.extensions.items() if self.due and t > self.due}
+        self.extensions = granted | waiting
+        if self._terms.extensions:
+            self._save()
+
+    @property
+    def zone(self) -> str:
+        return self._terms.zone
+
+    def _save(self) -> None:
+        """The file holds every extension until the gradebook is known to, so none can be lost."""
+        self._terms.extensions = dict(self.extensions)
+        storage.save(self._path, self._terms)
+        taken = self._gradebook.set_deadline(self._assignment.name, self.due, self.extensions)
+        self._terms.extensions = {k: v for k, v in self.extensions.items() if k not in taken}
+        storage.save(self._path, self._terms)
+
+    def change(self, when: str, students: Sequence[str], penalty: str | None) -> None:
+        """`when` may be empty, or "none" to remove the deadline or these students' extensions."""
+        if students and (penalty is not None or not when):
+            raise CourseError("--student takes a date, and no --penalty: that is for the class.")
+        time, zone = None, self.zone
+        if when and when.casefold() != _NONE:
+            time, zone = times.read_time(when, zone)
+        if students:
+            self._extend([self._student(typed) for typed in students], time)
+        elif when:
+            self.due, self._terms.zone = time, zone
+            self.extensions = {k: own for k, own in self.extensions.items() if time and own > time}
+        if penalty is not None:
+            self._terms.penalty = None if penalty.casefold() == _NONE else read_penalty(penalty)
+        self._gradebook.require_write_access()
+        self._save()
+
+    def _student(self, typed: str) -> str:
+        ids = {student.id.casefold(): student.id for student in self._gradebook.students()}
+        if typed.casefold() not in ids:
+            raise CourseError(f"This course has no student with the id {typed!r}.")
+        return ids[typed.casefold()]
+
+    def _extend(self, students: list[str], time: datetime | None) -> None:
+        if self.due is None:
+            raise CourseError("Set the class's deadline first, with no --student.")
+        if time and time <= self.due:
+            due = times.in_words(self.due, self.zone)
+            raise CourseError(f"An extension must be later than the class's deadline, {due}.")
+        self.extensions = {k: own for k, own in self.extensions.items() if k not in students}
+        self.extensions |= dict.fromkeys(students, time) if time else {}
+
+    def in_words(self) -> list[str]:
+        if self.due is None:
+            lines = [f"{self._assignment.name} has no deadline."]
+        else:
+            lines = [f"{self._assignment.name} is due on {times.in_words(self.due, self.zone)}."]
+        if share := self._terms.penalty:
+            most = self._assignment.max_score
+            lines.append(
+                f"  Each day begun after the deadline costs {100 * share:g}% of the maximum: "
+                f"{round(share * most, 6):g} of {most:g} points."
+            )
+        elif self.due and self._terms.penalty is None and self._has_policy:
+            lines.append("  Late work is charged by the policy in nbgrader_config.py.")
+        elif self.due:
+            lines.append("  Late work is noted, and costs nothing.")
+        extensions = sorted(self.extensions.items())
+        return lines + [f"  {id} has until {times.in_words(t, self.zone)}." for id, t in extensions]
+
+    @property
+    def _has_policy(self) -> bool:
+        config = self._assignment.directory.config
+        return bool(config.get("LateSubmissionPlugin") or config.get("AssignLatePenalties"))
+
+    def late_by(self, student: str, handed_in: datetime | None) -> timedelta:
+        if self.due is None or handed_in is None:
+            return timedelta()
+        return max(handed_in - self.extensions.get(student, self.due), timedelta())
+
+    def penalties(
+        self, student: str, scores: Mapping[str, float], late_by: timedelta
+    ) -> dict[str, float]:
+        """By notebook, as nbgrader keeps them. None is more than that notebook's score."""
+        owed = (self._terms.penalty or 0) * self._assignment.max_score * days_begun(late_by)
+        penalties = {}
+        for notebook, score in scores.items() if late_by else ():
+            if self._terms.penalty is None:
+                owed = self._by_nbgraders_policy(student, score, late_by)
+            if charged := round(min(max(owed, 0), max(score, 0)), 6):
+                penalties[notebook], owed = float(charged), owed - charged
+        return penalties
+
+    def _by_nbgraders_policy(self, student: str, score: float, late_by: timedelta) -> float:
+        policy = AssignLatePenalties(config=self._assignment.directory.config, log=_SILENT)
+        policy.init_plugin()
+        seconds = late_by.total_seconds()
+        return policy.plugin_inst.late_submission_penalty(student, score, seconds) or 0

@@ -1,0 +1,95 @@
+"""D2L Brightspace: an assignment's download of submissions, and the export of Grades."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from dateutil import parser
+
+from ..course.roster import Student, split_name, words
+from ..tables import Table
+from . import plain
+from .interface import Column, Label, Labels, Sheet, TextOf, time_as_number
+
+NAME = "Brightspace"
+HEADINGS = ("orgdefinedid", "end-of-line indicator")
+UPLOAD = (
+    'In Brightspace, open the assignment\'s submissions and choose "Add Feedback Files". The '
+    "feedback arrives as drafts, for you to publish."
+)
+
+_KEYS = ("orgdefinedid", "username")
+_FOLDER = re.compile(
+    r"(?P<folder>(?P<account>\d+-\d+) - (?P<name>.+?) ?- (?P<time>(?:(?! - ).)*\d{4}.*?))"
+    r"(?: - (?P<rest>.+))?"
+)
+# "Sep 20, 2024 926 AM", or with the day first. Any other language's gives no time.
+_TIME = re.compile(r"((?:\d\d? [A-Za-z]+|[A-Za-z]+ \d\d?),? \d{4}) (\d\d?)(\d\d)( [AP]M)?")
+_COLUMN = re.compile(
+    r"(?P<name>.*) (?P<kind>Points Grade|Weighted Grade|Scheme Symbol|Text Grade)"
+    r"(?: *<.*?(?:MaxPoints: *(?P<most>[^\s>]+).*)?>)?"
+)
+
+
+def label(part: str, below: Sequence[str]) -> Label | None:
+    found = _FOLDER.fullmatch(part)
+    if found is None:
+        return None
+    name, time = found["name"], _time(found["time"])
+    return Label(
+        "/".join([found["rest"] or "", *below]).lstrip("/"),
+        NAME,
+        Student("-".join(words(name))[:80] or found["account"][:80], *split_name(name)),
+        name,
+        participant=found["account"],
+        upload=time_as_number(time),
+        time=time,
+        return_as=f"{found['folder']}/feedback.html",
+    )
+
+
+def _time(text: str) -> datetime | None:
+    found = _TIME.fullmatch(" ".join(text.split()))
+    try:
+        return parser.parse(found.expand(r"\1 \2:\3\4")) if found else None
+    except ValueError:
+        return None
+
+
+def review(labels: Labels, text_of: TextOf) -> Labels:
+    return {
+        path: label
+        for path, label in labels.items()
+        if label.system or path.rpartition("/")[2] != "index.html"
+    }
+
+
+def _keys(table: Table) -> list[list[str]]:
+    return [[cell.removeprefix("#") for cell in plain.cells(table, key)] for key in _KEYS]
+
+
+def _has_hashes(table: Table) -> bool:
+    return any(cell.startswith("#") for key in _KEYS for cell in plain.cells(table, key))
+
+
+def roster(table: Table) -> dict[int, Student] | None:
+    """The id is the OrgDefinedId, else the Username."""
+    numbers, logins = _keys(table)
+    if not (_has_hashes(table) or (any(numbers) and not any(logins))):
+        return None
+    ids = [number or login for number, login in zip(numbers, logins, strict=True)]
+    return plain.students(table, ids, plain.cells(table, *plain.NAMES))
+
+
+def sheet(table: Table) -> Sheet | None:
+    headings = {at: _COLUMN.fullmatch(heading) for at, heading in enumerate(table.header)}
+    if not (any(headings.values()) or _has_hashes(table) or table.find(*HEADINGS) is not None):
+        return None
+    found = plain.sheet(table)
+    columns = dict(found.columns)
+    for at, heading in headings.items():
+        if heading:
+            refusal = "" if heading["kind"] == "Points Grade" else "does not hold points"
+            columns[at] = Column(heading["name"], [heading["most"] or ""], refusal)
+    return replace(found, columns=columns, system=NAME, ids=[*_keys(table), *found.ids])

@@ -1,0 +1,105 @@
+"""Written answers that are nearly the same. They are something to look at, never a verdict."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from sklearn.feature_extraction.text import CountVectorizer
+
+from ..course.assignment import Assignment, Item
+from ..course.roster import Student, words
+from ..exercises.notebooks import grade_id
+from ..grading.marked import graded_notebooks
+from .marking.question import model_answer, prompt
+from .pictures import passages
+
+# Texts are compared as runs of letters, which needs no knowledge of their language.
+_RUN = 10
+_SHORTEST, _LONGEST = 80, 10_000
+_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class Text:
+    """An answer, in pieces that are each shared with another or not. The model's has no student."""
+
+    student: Student | None
+    pieces: list[tuple[str, bool]]
+
+
+@dataclass(frozen=True)
+class Lookalikes:
+    item: Item
+    texts: list[Text]
+
+
+def find_lookalikes(assignment: Assignment, students: Iterable[Student]) -> list[Lookalikes]:
+    written = [item for item in assignment.items if not item.automatic and item.answers]
+    answers: dict[Item, dict[Student | None, str]] = {
+        item: {None: model_answer(assignment, item)} for item in written
+    }
+    for student in students if written else ():
+        for name, notebook in graded_notebooks(assignment, student.id).items():
+            cells = {grade_id(cell): cell for cell in notebook.cells}
+            for item in (item for item in written if item.notebook == name and item.cell in cells):
+                text = "\n".join(passage.text for passage in passages(cells[item.cell]))
+                answers[item][student] = text[:_LONGEST]
+    starters = {master.name: master.starters for master in assignment.notebooks}
+    return [
+        Lookalikes(item, texts)
+        for item in written
+        for texts in alike(
+            answers[item], f"{prompt(assignment, item)}\n{starters[item.notebook][item.cell]}"
+        )
+    ]
+
+
+def alike(answers: Mapping[Student | None, str], given: str) -> list[list[Text]]:
+    """Groups in which each text shares most of its runs, or its partner's, with another."""
+    ignored = _runs(given)
+    runs = {who: _runs(text) - ignored for who, text in answers.items()}
+    authors = [who for who in runs if len(runs[who]) >= _SHORTEST]
+    if len(authors) < 2:
+        return []
+    table = CountVectorizer(analyzer=list).fit_transform(runs[who] for who in authors)
+    shared = (table @ table.T).toarray()
+    sizes = shared.diagonal()
+    count, group_of = connected_components(shared >= _SHARE * np.minimum.outer(sizes, sizes))
+    groups = [[authors[at] for at in np.flatnonzero(group_of == n)] for n in range(count)]
+    found = []
+    for group in sorted((group for group in groups if len(group) > 1), key=len):
+        counts = Counter(run for who in group for run in runs[who])
+        common = {run for run, times in counts.items() if times > 1}
+        found.append([Text(who, _pieces(answers[who], common)) for who in group])
+    return found
+
+
+def _plain(text: str) -> str:
+    """Numbers are left out, since each student may have put their own in a copied answer."""
+    return "".join(word for word in words(text) if not word.isdigit())
+
+
+def _runs(text: str) -> set[str]:
+    plain = _plain(text)
+    return {plain[at : at + _RUN] for at in range(len(plain) - _RUN + 1)}
+
+
+def _pieces(text: str, common: set[str]) -> list[tuple[str, bool]]:
+    """A word is shared if all of its letters lie in common runs."""
+    tokens = re.findall(r"\s*\S+", text)
+    plain = "".join(map(_plain, tokens))
+    covered = np.zeros(len(plain), bool)
+    for at in range(len(plain)):
+        covered[at : at + _RUN] |= plain[at : at + _RUN] in common
+    spans = pairwise(accumulate((len(_plain(token)) for token in tokens), initial=0))
+    marked = [
+        (token, a < b and covered[a:b].all()) for token, (a, b) in zip(tokens, spans, strict=True)
+    ]
+    return [
+        ("".join(token for token, _ in run), bool(is_shared))
+        for is_shared, run in groupby(marked, key=lambda pair: pair[1])
+    ]

@@ -1,0 +1,166 @@
+"""Which answers a person must mark, and what to show of each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from nbformat import NotebookNode
+
+from ...course.assignment import Assignment, Item
+from ...course.gradebook import Entry
+from ...exercises.notebooks import grade_id, is_answer, is_check
+from ...grading.findings import Cause
+from ...grading.intake.receipts import Intake
+from ...grading.marked import graded_notebooks
+from ...grading.repair.outline import Outline
+from ...grading.repair.reading import Cell, SavedOutput
+from ...grading.submission import prepare
+from ..pictures import Passage, in_bundle, passages
+from ..statuses import StudentResult, TaskResult
+from ..wording import describe
+
+_LONGEST_OUTPUT, _MOST_FIGURES = 1_500, 4
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
+# What Jupyter prints for an object that has nothing to say, such as a plot's axes.
+_BARE_OBJECT = re.compile(r"\[?<[^\n]*>\]?")
+
+
+@dataclass(frozen=True)
+class ShownCell:
+    """`output` is from grading, and `saved` from the student's own computer."""
+
+    number: int | None
+    code: str = ""
+    passages: Sequence[Passage] = ()
+    output: str = ""
+    saved: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One student's answer to one task. `facts` are true of their own cohort, if they have one."""
+
+    one: StudentResult
+    task: TaskResult
+    comment: str
+    why: str
+    cells: list[ShownCell]
+    figures: list[str]
+    numbers: list[str]
+    facts: list[str]
+
+
+def can_be_marked(one: StudentResult, task: TaskResult) -> bool:
+    """Not if the notebook that a marker would see is out of date."""
+    shown = one.record.shown.get(task.item.id)
+    outdated = task.reason is not None and task.reason.cause is Cause.CHECKS_CHANGED
+    return not (one.reasons or outdated) and shown is not None and shown.points == task.item.points
+
+
+class Answers:
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment, self._intake = assignment, Intake.load(assignment.course.root)
+        self._outlines = {each.name: Outline(assignment, each) for each in assignment.notebooks}
+
+    def of(self, one: StudentResult, entry: Entry) -> Iterator[Answer]:
+        """Those that wait for a mark, and those that have one from a person."""
+        tasks = [t for t in one.tasks if (t.score is None or t.by_hand) and can_be_marked(one, t)]
+        notebooks = graded_notebooks(self._assignment, one.student.id) if tasks else {}
+        cohorts = self._assignment.cohorts
+        key = cohorts.key_for(one.student.id) if cohorts and tasks else {}
+        for task in tasks:
+            item, cells = task.item, notebooks[task.item.notebook].cells
+            outputs = _outputs_above(item, cells)
+            figures = [in_bundle(output.get("data", {})) for output in outputs]
+            texts = [_text([output]) for output in outputs if output.output_type != "error"]
+            yield Answer(
+                one,
+                task,
+                entry.comments.get(self._assignment.comment_key(item) or "", ""),
+                _why(one, task),
+                self._cells(one, task, cells),
+                [*filter(None, figures)][-_MOST_FIGURES:],
+                [] if key or item.automatic else [*filter(None, texts)],
+                _facts(item, key),
+            )
+
+    def _cells(
+        self, one: StudentResult, task: TaskResult, cells: list[NotebookNode]
+    ) -> list[ShownCell]:
+        item, outline, reason = task.item, self._outlines[task.item.notebook], task.finding.reason
+        answers = [cell for cell in cells if grade_id(cell) in item.answers]
+        written = not all(outline.untouched(grade_id(cell), _plain(cell)) for cell in answers)
+        saved: dict[str, SavedOutput] = {}
+        if item.automatic or any(cell.cell_type == "code" for cell in answers):
+            saved = prepare(outline, one.student.id, self._intake).repaired.saved
+
+        def is_shown(cell: NotebookNode) -> bool:
+            if grade_id(cell) in (*item.answers, item.cell):
+                return bool(item.answers) or is_check(cell)
+            if reason and reason.place and cell.get("execution_count") == reason.place.cell:
+                return True
+            # Whatever else they wrote may hold the answer, or code that it needs.
+            added = not grade_id(cell) and outline.is_own(_plain(cell))
+            needed = not written or (cell.cell_type == "code" and bool(saved))
+            return (added and needed) or (is_answer(cell) and not item.answers)
+
+        return [
+            ShownCell(
+                cell.get("execution_count"),
+                # A check's own code holds the course's seed.
+                "" if is_check(cell) else cell.source,
+                output=_text(cell.outputs),
+                saved=_trimmed(saved.get(cell.get("id", ""), SavedOutput()).text),
+            )
+            if cell.cell_type == "code"
+            else ShownCell(None, passages=passages(cell))
+            for cell in filter(is_shown, cells)
+        ]
+
+
+def _plain(cell: NotebookNode) -> Cell:
+    return Cell(cell.cell_type, cell.source, attachments=cell.get("attachments", {}))
+
+
+def _why(one: StudentResult, task: TaskResult) -> str:
+    reasons = dict.fromkeys(filter(None, (task.reason, task.finding.reason)))
+    parts = [describe(reason) for reason in reasons]
+    if task.by_hand and task.score is None:
+        parts.append(f"Its earlier mark was {one.record.marks[task.item.id][0]:g}.")
+    return " ".join(parts)
+
+
+def _outputs_above(item: Item, cells: list[NotebookNode]) -> list[NotebookNode]:
+    """What the student's answers gave: from their first to this one, or this one's alone."""
+    ids = [grade_id(cell) for cell in cells]
+    first = next((at for at, cell in enumerate(cells) if is_answer(cell)), 0)
+    end = ids.index(item.cell) + 1
+    if item.automatic:
+        first = min((ids.index(key) for key in item.answers if key in ids), default=first)
+        # A plot is usually drawn by the cell after its check.
+        end += end < len(cells) and not ids[end]
+    return [o for cell in cells[first:end] if not is_check(cell) for o in cell.get("outputs", [])]
+
+
+def _text(outputs: list[NotebookNode]) -> str:
+    parts = []
+    for output in outputs:
+        if output.output_type == "error":
+            parts.append(f"{output.ename}: {output.evalue}".removeprefix("CheckFailed: "))
+        elif output.get("name") != "stderr":
+            parts.append(
+                "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
+            )
+    return _trimmed("\n".join(p.rstrip() for p in parts if not _BARE_OBJECT.fullmatch(p)))
+
+
+def _trimmed(text: str) -> str:
+    text = _COLOURS.sub("", text).strip("\n")
+    return text if len(text) <= _LONGEST_OUTPUT else f"{text[:_LONGEST_OUTPUT]}\n[and more]"
+
+
+def _facts(item: Item, key: dict[str, dict[str, Any]]) -> list[str]:
+    entries = {task: entry for task, entry in key.items() if item.task in ("", task)}
+    explained = [entry["why"] for entry in entries.values() if entry.get("why")]
+    return explained or [f"{task}: {entry.get('answer')}" for task, entry in entries.items()]

@@ -1,0 +1,65 @@
+"""Read a file of marks, as the marking page saves it or as a person types it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...errors import CourseError
+from ...tables import Table, as_text, read_table
+
+# Each column that must be there, under any of these headings.
+_NEEDED = (("student_id", "student", "id"), ("task", "question"), ("mark", "marks", "score"))
+_COMMENT = ("comment", "comments")
+# What the page adds. See docs/marking.md.
+_FROM_PAGE = ("assignment", "answer", "marker", "replaces")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of a marks file, as text."""
+
+    where: str
+    student: str
+    task: str
+    mark: str
+    comment: str
+    assignment: str
+    answer: str
+    marker: str
+    replaces: str
+    # An unquoted 1,5 in a file of commas reads as a mark of 1 and a comment of 5.
+    may_be_split: bool
+
+
+def as_number(text: str) -> float | None:
+    plain = text.replace(",", ".")
+    return float(plain) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", plain, re.ASCII) else None
+
+
+def read_marks(path: Path) -> Iterator[Row]:
+    table = read_table(path, expect=[name for names in (*_NEEDED, _COMMENT) for name in names])
+    if missing := [names[0] for names in _NEEDED if table.find(*names) is None]:
+        raise CourseError(
+            f"{path.name} has no column {missing[0]!r}. A file of marks has student_id, task, mark "
+            f"and, if you like, comment. Its columns are: {table.listing()}."
+        )
+    columns = [_cells(table, *names) for names in (*_NEEDED, _COMMENT)]
+    columns += [_cells(table, name) for name in _FROM_PAGE]
+    after_mark = (table.find(*_NEEDED[2]) or 0) + 1
+    commas = getattr(table.source, "separator", "") == ","
+    for at, (student, task, mark, comment, *rest) in enumerate(zip(*columns, strict=True)):
+        assignment, answer, marker, replaces = rest
+        following = "".join(table.rows[at][after_mark : after_mark + 1])
+        split = commas and not answer and mark.isdigit() and following.isdigit()
+        where = table.where(at)
+        yield Row(where, student, task, mark, comment, assignment, answer, marker, replaces, split)
+
+
+def _cells(table: Table, *headings: str) -> list[str]:
+    """Without the apostrophe that keeps a spreadsheet from running a cell."""
+    at = table.find(*headings)
+    cells = ("" if at is None else row[at].replace("\r\n", "\n") for row in table.rows)
+    return [
+        cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell for cell in cells
+    ]

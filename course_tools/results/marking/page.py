@@ -1,0 +1,131 @@
+"""Write the marking page, or one for each marker."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+
+from ... import storage
+from ...course.assignment import Assignment, digest
+from ...course.folder import Course
+from ...course.update import exclusive_use
+from ...errors import CourseError
+from ...grading.marked import AnswerShown
+from .. import pages
+from ..statuses import class_results
+from .answers import Answer, Answers, can_be_marked
+from .question import question
+from .typeset import typeset, typeset_line
+
+
+@dataclass(frozen=True)
+class MarkingPage:
+    path: Path
+    students: int
+    unmarked: int
+
+
+def answer_code(shown: AnswerShown) -> str:
+    """Names an answer and its points in a marks file. No spreadsheet takes it for a number."""
+    return f"a{digest(shown.answer, shown.points)[:16]}"
+
+
+def write_pages(course: Course, name: str, markers: int = 1) -> tuple[list[MarkingPage], list[str]]:
+    """Also gives the students who are left out until their work has been graded again."""
+    with exclusive_use(course) as gradebook:
+        assignment = Assignment(course, name)
+        everyone, entries = class_results(assignment, gradebook), gradebook.entries(name)
+        if not entries:
+            raise CourseError(f"Nothing has been graded yet. Run `course grade {name}`.")
+        unique_id, reader = gradebook.unique_id(name), Answers(assignment)
+        queues = [
+            answers
+            for one in everyone
+            if one.tasks and (answers := list(reader.of(one, entries[one.student.id])))
+        ]
+        if markers > max(len(queues), 1):
+            raise CourseError(f"Only {len(queues)} student(s) have work for {markers} markers.")
+        # In no order that tells whose they are. Unmarked work is dealt first, so it is even too.
+        queues.sort(key=lambda own: (not _unmarked(own), digest(unique_id, own[0].one.student.id)))
+        shares: list[list[Answer]] = [[] for _ in range(markers)]
+        for share, own in zip(cycle(shares), queues):
+            share += own
+            record = own[0].one.record
+            record.on_page |= {each.task.item.id: record.shown[each.task.item.id] for each in own}
+            record.save(assignment, own[0].one.student.id)
+        written = []
+        for number, share in enumerate(shares if queues else [], start=1):
+            part = f"{number} of {markers}" if markers > 1 else ""
+            stem = "-".join([name, *part.split()])
+            path = course.root / "marking" / f"{stem}.html"
+            storage.write(path, _render(assignment, share, unique_id, stem, part))
+            students = len({answer.one.student.id for answer in share})
+            written.append(MarkingPage(path, students, _unmarked(share)))
+        _remove_others(course, name, [page.path for page in written])
+    stale = [
+        one.student.id
+        for one in everyone
+        if one.submitted and not (one.tasks and all(can_be_marked(one, t) for t in one.tasks))
+    ]
+    return written, stale
+
+
+def _unmarked(answers: Sequence[Answer]) -> int:
+    return sum(answer.task.score is None for answer in answers)
+
+
+def _remove_others(course: Course, name: str, current: list[Path]) -> None:
+    """Pages from another split would give two markers the same students."""
+    for path in course.root.glob("marking/*.html"):
+        if re.fullmatch(rf"{re.escape(name)}(-\d+-of-\d+)?", path.stem) and path not in current:
+            path.unlink()
+
+
+def _render(
+    assignment: Assignment, answers: list[Answer], unique_id: str, stem: str, part: str
+) -> str:
+    asked = {answer.task.item for answer in answers}
+    items = sorted((i for i in assignment.items if i in asked), key=lambda item: item.automatic)
+    answers = sorted(answers, key=lambda answer: items.index(answer.task.item))
+    questions = [question(assignment, item) for item in items]
+    # Right answers draw the same figure, so each is stored once.
+    figures = dict.fromkeys(figure for answer in answers for figure in answer.figures)
+    data = {
+        "assignment": assignment.name,
+        "store": unique_id,
+        "file": f"{stem}-marks.csv",
+        "questions": [
+            {"task": q.item.id, "points": q.item.points, "lines": [x.points for x in q.rubric]}
+            for q in questions
+        ],
+        "answers": [_as_data(answer, items.index(answer.task.item)) for answer in answers],
+    }
+    script = (pages.TEMPLATES / "marking.js").read_text(encoding="utf-8")
+    return pages.render(
+        "marking.html",
+        assignment=assignment,
+        part=part,
+        questions=questions,
+        answers=answers,
+        figures={figure: number for number, figure in enumerate(figures)},
+        data=data,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        typeset=typeset,
+        typeset_line=typeset_line,
+    )
+
+
+def _as_data(answer: Answer, question: int) -> dict[str, object]:
+    one, task = answer.one, answer.task
+    return {
+        "question": question,
+        "student": one.student.id,
+        "name": one.name,
+        "code": answer_code(one.record.shown[task.item.id]),
+        "mark": one.standing_mark(task),
+        "comment": answer.comment,
+    }

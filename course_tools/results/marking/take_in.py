@@ -1,0 +1,161 @@
+"""Put files of marks in the gradebook: all of them, or none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...course.assignment import Assignment
+from ...course.folder import Course
+from ...course.update import exclusive_use
+from ...errors import CourseError
+from ..feedback import write_feedback
+from ..sheet_rows import index_of_ids
+from ..statuses import StudentResult, TaskResult, class_results
+from .answers import can_be_marked
+from .marks_file import Row, as_number, read_marks
+from .page import answer_code
+
+_PROBLEMS_SHOWN = 30
+
+
+@dataclass
+class TakenIn:
+    """`changed` and `outdated` name the marks that replaced others, and those that were left."""
+
+    count: int = 0
+    changed: list[str] = field(default_factory=list)
+    outdated: list[str] = field(default_factory=list)
+    everyone: list[StudentResult] = field(default_factory=list)
+
+
+@dataclass
+class _Given:
+    row: Row
+    one: StudentResult
+    task: TaskResult
+    mark: float | None
+    comments: list[str]
+
+    @property
+    def subject(self) -> str:
+        return f"{self.one.student.id}'s {self.task.item.id}"
+
+
+class _Refused(Exception):
+    """What is wrong with one row."""
+
+
+def take_in_marks(course: Course, name: str, paths: Sequence[Path]) -> TakenIn:
+    rows = [row for path in paths for row in read_marks(path) if row.mark or row.comment]
+    if not rows:
+        raise CourseError(f"There is no mark in {' or '.join(path.name for path in paths)}.")
+    with exclusive_use(course) as gradebook:
+        assignment = Assignment(course, name)
+        batch = _Batch(assignment, class_results(assignment, gradebook))
+        batch.add_all(rows)
+        marks = {key: each.mark for key, each in batch.given.items() if each.mark is not None}
+        gradebook.set_marks(name, marks, batch.comments())
+        for (student, task), mark in marks.items():
+            given = batch.given[student, task]
+            given.one.record.markers[task] = mark, given.row.marker
+            given.one.record.save(assignment, student)
+        batch.result.count = len(marks)
+        batch.result.everyone = class_results(assignment, gradebook)
+        write_feedback(assignment, batch.result.everyone)
+    return batch.result
+
+
+class _Batch:
+    def __init__(self, assignment: Assignment, everyone: list[StudentResult]) -> None:
+        self._assignment = assignment
+        self._everyone = {one.student.id: one for one in everyone}
+        self._ids = index_of_ids(self._everyone)
+        self.given: dict[tuple[str, str], _Given] = {}
+        self.result = TakenIn()
+
+    def add_all(self, rows: Sequence[Row]) -> None:
+        problems = []
+        for row in rows:
+            try:
+                self._add(self._read(row))
+            except _Refused as problem:
+                problems.append(f"  {row.where}: {problem}")
+        if len(problems) > _PROBLEMS_SHOWN:
+            problems[_PROBLEMS_SHOWN:] = [f"  And {len(problems) - _PROBLEMS_SHOWN} more."]
+        if problems:
+            raise CourseError("\n".join(["Nothing was taken in. Mend these lines:", *problems]))
+
+    def _read(self, row: Row) -> _Given:
+        name, items = self._assignment.name, self._assignment.items
+        if row.assignment not in ("", name):
+            raise _Refused(f"this mark is for {row.assignment!r}, not {name}.")
+        if (one := self._everyone.get(self._ids.get(row.student.casefold(), ""))) is None:
+            raise _Refused(f"there is no student {row.student!r}.")
+        typed = row.task.casefold()
+        fitting = [i for i in items if i.id.casefold() == typed]
+        fitting = fitting or [i for i in items if typed in {i.task.casefold(), i.title.casefold()}]
+        if len(fitting) != 1 or not typed:
+            known = ", ".join(item.id for item in items)
+            raise _Refused(f"there is no task {row.task!r}. The tasks are: {known}.")
+        if not one.tasks:
+            raise _Refused(f"{one.student.id} has no graded work for {name}.")
+        task, mark = one.tasks[items.index(fitting[0])], as_number(row.mark)
+        if row.may_be_split:
+            raise _Refused("the number after the mark may be its decimals. Write 1.5, not 1,5.")
+        if row.mark and mark is None:
+            raise _Refused(f"the mark {row.mark!r} is not a number.")
+        if row.comment and self._assignment.comment_key(task.item) is None:
+            raise _Refused(f"{task.item.id} has no answer cell, so it cannot hold a comment.")
+        return _Given(row, one, task, mark, [row.comment] if row.comment else [])
+
+    def _add(self, given: _Given) -> None:
+        row, one, item = given.row, given.one, given.task.item
+        if _is_for_another_answer(given):
+            self.result.outdated.append(f"{row.where}: {given.subject}")
+            return
+        if given.mark is not None and not 0 <= given.mark <= item.points:
+            raise _Refused(
+                f"{given.subject} has {row.mark}, but is marked from 0 to {item.points:g}."
+            )
+        earlier = self.given.setdefault((one.student.id, item.id), given)
+        if earlier is not given:
+            earlier.comments += given.comments
+            if earlier.mark is not None:
+                if given.mark not in (None, earlier.mark):
+                    theirs = f"{earlier.row.mark} in {earlier.row.where}"
+                    raise _Refused(f"{given.subject} has {row.mark} here, but {theirs}.")
+                return
+            earlier.row, earlier.mark = row, given.mark
+        standing = one.standing_mark(given.task)
+        if standing is None or given.mark in (None, standing):
+            return
+        # A marker may change their own mark, or one that their page showed them.
+        own = one.record.markers.get(item.id) == (standing, row.marker)
+        if row.marker and not own and as_number(row.replaces) != standing:
+            raise _Refused(
+                f"{given.subject} has {row.mark} here, but someone else has given it {standing:g}. "
+                "Delete the line to keep theirs, or empty its `marker` cell to replace it."
+            )
+        self.result.changed.append(f"{given.subject}: {standing:g} to {given.mark:g}")
+
+    def comments(self) -> dict[tuple[str, str], str]:
+        """The page shows the comment that is there, so an empty one from it means "remove"."""
+        comments: dict[tuple[str, str], str] = {}
+        for (student, _), given in self.given.items():
+            cell = self._assignment.comment_key(given.task.item)
+            if cell and (given.comments or given.row.answer):
+                text = "\n".join(dict.fromkeys(given.comments))
+                comments[student, cell] = text or comments.get((student, cell), "")
+        return comments
+
+
+def _is_for_another_answer(given: _Given) -> bool:
+    record, task = given.one.record, given.task.item.id
+    if not can_be_marked(given.one, given.task):
+        return True
+    shown = record.shown[task]
+    if given.row.answer:
+        return given.row.answer != answer_code(shown)
+    # A typed line names no answer. It may be from an old page, or from a sheet taken in before.
+    score, given_for = record.marks.get(task, (None, shown))
+    return record.on_page.get(task, shown) != shown or (given_for != shown and score == given.mark)

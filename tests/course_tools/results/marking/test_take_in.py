@@ -1,0 +1,194 @@
+"""`course mark --from`: files from the page, and files that people type."""
+
+import csv
+import json
+import re
+import shutil
+
+import openpyxl
+import pytest
+
+from course_tools.course.folder import Course
+from course_tools.course.roster import Student
+from course_tools.errors import CourseError
+from tests.course_tools.classroom import (
+    LAB,
+    course_command,
+    edit_exercise,
+    exported,
+    feedback,
+    grade,
+    hand_in,
+    lab_work,
+    mark,
+    nbgraders_gradebook,
+)
+
+HEAD = "student_id,task,mark,comment\n"
+
+
+@pytest.fixture(scope="module")
+def graded_once(new_lab, pool):
+    course = new_lab([Student("absent")])
+    for student in ("007", "s1", "s2"):
+        hand_in(course, student, lab_work(course, advice=f"From {student}."), LAB)
+    grade(course, pool, LAB)
+    return course
+
+
+@pytest.fixture
+def course(graded_once, tmp_path):
+    return Course(shutil.copytree(graded_once.root, tmp_path / "course"))
+
+
+def take(course, *texts):
+    options = []
+    for number, text in enumerate(texts):
+        (course.root / f"{number}.csv").write_bytes(text if type(text) is bytes else text.encode())
+        options += ["--from", f"{number}.csv"]
+    return course_command(course, "mark", LAB, *options)
+
+
+def advice(course):
+    return [one.tasks[1].score for one in exported(course).values() if one.tasks]
+
+
+def on_pages(course, *options):
+    course_command(course, "mark", LAB, *options)
+    texts = [path.read_text("utf-8") for path in sorted(course.root.glob("marking/*"))]
+    return [json.loads(re.search('id="data">(.*?)</script>', text)[1])["answers"] for text in texts]
+
+
+def saver(course, marker):
+    """Writes what this marker's page, as it is now, would save."""
+    answers = {answer["student"]: answer for answer in on_pages(course)[0]}
+
+    def save(student, score):
+        code, seen = answers[student]["code"], answers[student]["mark"] or ""
+        head = HEAD.replace("\n", ",assignment,answer,marker,replaces\n")
+        return f"{head}{student},advice,{score},,{LAB},{code},{marker},{seen}\n"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEAD + '007,advice,1.5,"Très bien,\nvraiment"\ns1,advice,2,\ns2,advice,,\n',
+        'M\n\nStudent ID;Task;Mark;Comment\n7;Advice;1,5;"Très bien,\r\nvraiment"\nS1;advice;2;',
+        'task\tid\tcomment\tmark\nadvice\t7\t"Très bien,\nvraiment"\t1.50\nadvice\ts1\t\t2'.encode(
+            "utf-16"
+        ),
+    ],
+    ids=["plain", "continental", "unicode text"],
+)
+def test_a_typed_sheet_goes_into_nbgraders_gradebook(course, text):
+    assert "Took in 2 mark(s)" in take(course, text)
+    with nbgraders_gradebook(course) as gradebook:
+        found = gradebook.find_grade("advice", LAB, LAB, "007")
+        assert (found.manual_score, found.needs_manual_grade) == (1.5, False)
+        assert gradebook.find_comment("advice", LAB, LAB, "007").comment == "Très bien,\nvraiment"
+    assert "Très bien" in feedback(course, "007", LAB)
+    assert advice(course) == [1.5, 2, None]
+
+
+def test_a_workbook_can_overrule_a_check(course):
+    book = openpyxl.Workbook()
+    for row in (HEAD.strip().split(","), [7, "nnt", 4.5, "'=half"], [7, "advice", 0, None]):
+        book.active.append(row)
+    book.save(course.root / "marks.xlsx")
+    course_command(course, "mark", LAB, "--from", "marks.xlsx")
+    result = exported(course)["007"]
+    assert (result.score, result.tasks[0].comments) == (4.5, ["=half"])
+
+
+def test_every_fault_is_named_with_its_line_and_nothing_goes_in(course):
+    faults = {
+        "s1,advice,2.5,": "s1's advice has 2.5, but is marked from 0 to 2",
+        "s1,advice,-1,": "from 0 to 2",
+        "s1,advice,nan,": "'nan' is not a number",
+        "s1,advice,1,5": "Write 1.5, not 1,5",
+        "s9,advice,1,": "no student 's9'",
+        "s1,essay,1,": "no task 'essay'. The tasks are: check_nnt, advice",
+        "s1,,1,": "no task ''",
+        "absent,advice,1,": "absent has no graded work",
+        "s2,advice,1,": "s2's advice has 1 here, but 2 in 0.csv, line 2",
+    }
+    with pytest.raises(CourseError) as refusal:
+        take(course, HEAD + "s2,advice,2,\n007,advice,1,", HEAD + "\n".join(faults))
+    lines = str(refusal.value).splitlines()[1:]
+    for number, (line, words) in enumerate(zip(lines, faults.values(), strict=True), start=2):
+        assert line.startswith(f"  1.csv, line {number}: ") and words in line
+    assert advice(course) == [None] * 3
+    with pytest.raises(CourseError, match="no column 'task'"):
+        take(course, "student_id,mark\ns1,1")
+
+
+def test_markers_who_agree_both_have_their_say(course):
+    take(course, HEAD + "s1,advice,1,Short.", HEAD + "s1,advice,1.0,Clear.")
+    assert exported(course)["s1"].tasks[1].comments == ["Short.\nClear."]
+
+
+def test_a_marker_replaces_only_their_own_mark_or_one_that_they_saw(course):
+    first, second = saver(course, "m1"), saver(course, "m2")
+    take(course, first("s1", 1))
+    with pytest.raises(CourseError, match="line 2: .* someone else has given it 1"):
+        take(course, second("s1", 2))
+    assert "s1's advice: 1 to 1.5" in take(course, first("s1", 1.5))
+    mark(course, "s1", "advice", 0.5, name=LAB)
+    with pytest.raises(CourseError, match="someone else has given it 0.5"):
+        take(course, first("s1", 1.5))
+    take(course, saver(course, "m2")("s1", 2))
+    assert advice(course)[1] == 2
+    with pytest.raises(CourseError, match="is for 'other', not lab"):
+        take(course, first("s2", 1).replace(f",{LAB},", ",other,"))
+
+
+def test_a_mark_for_an_answer_that_has_changed_is_not_final(course, pool):
+    take(course, typed_before := HEAD + "007,advice,2,")
+    save = saver(course, "m1")
+    for student in ("007", "s1", "s2"):
+        hand_in(course, student, lab_work(course, advice="Another answer."), LAB)
+    files = save("s1", 2), HEAD + "s2,advice,2,", typed_before
+    for _ in ("before grading again", "after"):
+        said = take(course, *files)
+        assert "Took in 0" in said and "0.csv, line 2: s1's advice" in said
+        assert {one.score for one in grade(course, pool, LAB).values()} == {None}
+    save = saver(course, "m1")
+    take(course, save("s1", 2), *files[1:])
+    assert advice(course) == [None, 2, 2]
+    edit_exercise(course, "notebook.py", '"points": 2', '"points": 4', LAB)
+    grade(course, pool, LAB)
+    assert "Took in 0" in take(course, save("007", 2))
+
+
+def test_the_class_is_split_evenly_by_what_is_left_to_mark(course):
+    shares = on_pages(course, "--markers", 2)
+    assert sorted(answer["student"] for share in shares for answer in share) == ["007", "s1", "s2"]
+    assert [len(share) for share in shares] == [2, 1]
+    take(course, HEAD + f"{shares[1][0]['student']},advice,1,")
+    shares = on_pages(course, "--markers", 2)
+    assert [sum(answer["mark"] is None for answer in share) for share in shares] == [1, 1]
+    assert len(on_pages(course)) == 1
+    with pytest.raises(CourseError, match="Only 3"):
+        on_pages(course, "--markers", 4)
+
+
+def test_codes_go_out_in_a_sheets_comments(new_course, tmp_path):
+    course = new_course("capstone")
+    sheet = tmp_path / "worksheet.csv"
+    sheet.write_text(
+        "Identifier,Full name,Email address,Grade,Maximum grade,Feedback comments\n"
+        "Participant 52,Simulated Two,s2@example.org,,20.00,\n"
+        "Participant 51,Simulated One,s1@example.org,,20.00,\n"
+    )
+    course_command(course, "update", "--roster", sheet)
+    assert "2 code(s)" in course_command(course, "handout", "capstone", "--sheet", sheet)
+    codes = json.loads((course.root / "cohorts/capstone.json").read_bytes())["codes"]
+    with (course.root / "cohorts/worksheet-filled.csv").open() as file:
+        assert [(row["Grade"], row["Feedback comments"]) for row in csv.DictReader(file)] == [
+            ("", f"Your code for capstone: {codes[id]}") for id in ("s2", "s1")
+        ]
+    sheet.write_text("Student,ID,SIS User ID,capstone (3)\nA,1,s1,\n")
+    with pytest.raises(CourseError, match="no column for comments"):
+        course_command(course, "handout", "capstone", "--sheet", sheet)

@@ -1,0 +1,61 @@
+from html.parser import HTMLParser
+
+import nbformat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from course_tools.course.assignment import Assignment
+from course_tools.exercises.notebooks import grader_notebook
+from course_tools.exercises.source import find_exercises
+from course_tools.results.marking.question import question
+from course_tools.results.marking.typeset import typeset
+
+PIECES = [
+    *("$", "$$", "\n", "\n\n", "`", "```", "*", "|", " ", "{", "}", '"', "&lt;", "&#60;", "x"),
+    *("<img src=x onerror=y>", "<script>", "</template>", "[a](javascript:b)", "![a](//b/c)"),
+    *(
+        r"\text{",
+        r"\href{javascript:a}{",
+        r"\style{position:fixed}{",
+        r"\begin{align}",
+        r"\end{align}",
+    ),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), st.sampled_from(["{}", "${}$"]))
+def test_nothing_typed_becomes_a_tag_or_an_address(text, form):
+    plain = {"p", "em", "strong", "code", "pre", "ul", "li", "hr", "br", "div", "span", "section"}
+
+    class Checker(HTMLParser):
+        def handle_starttag(self, tag, attributes):
+            assert tag in plain or (tag.startswith("m") and tag not in ("meta", "marquee", "map"))
+            assert not {"href", "src", "style", "onerror"} & dict(attributes).keys()
+
+    Checker().feed(typeset(form.format(text)))
+    Checker().feed(typeset(rf"$\text{{{text}}}$"))
+
+
+def test_maths_is_drawn_and_money_is_not():
+    assert "<mfrac><mrow><mn>1</mn></mrow><mrow><mi>p</mi></mrow></mfrac>" in typeset(
+        r"$\frac{1}{p}$"
+    )
+    assert "<mo>&lt;</mo>" in typeset("$p < 0.05$")
+    assert (
+        typeset("From $100 to $200, a <b> c").strip() == "<p>From $100 to $200, a &lt;b&gt; c</p>"
+    )
+    assert r"$\frac{$" in typeset(r"$\frac{$")
+
+
+@pytest.mark.parametrize("exercise", find_exercises(), ids=lambda exercise: exercise.name)
+def test_every_rubric_of_the_books_goes_on_keys(exercise, course):
+    for step in ("exercises", "source"):
+        (course.root / step / exercise.name).mkdir(exist_ok=True)
+    (course.root / "exercises" / exercise.name / "notebook.py").touch()
+    path = course.root / "source" / exercise.name / f"{exercise.name}.ipynb"
+    nbformat.write(grader_notebook(exercise, 1), path)
+    assignment = Assignment(course, exercise.name)
+    asked = question(assignment, assignment.items[-1])
+    assert 2 <= len(asked.rubric) <= 4 and "point:" not in asked.prompt and asked.prompt
+    assert asked.model_answer and "SOLUTION" not in asked.model_answer
