@@ -44,7 +44,7 @@ def test_insights_show_them_side_by_side_and_name_who_waits(new_lab, pool):
     grade(course, pool, LAB)
     page = write_insights(course, LAB).read_text("utf-8")
     waiting, _, lookalikes = page.partition("look alike")
-    assert "explain it: 2 waiting" in waiting and "Simulated Two <small>s2" in waiting
+    assert "explain it (2 waiting)" in waiting and "Simulated Two <small>s2" in waiting
     assert "The model answer" in lookalikes and "Simulated One" in lookalikes
     assert "&lt;i&gt;Well&lt;/i&gt;:<mark> If</mark> 50<mark> people" in lookalikes
     assert "Two" not in lookalikes

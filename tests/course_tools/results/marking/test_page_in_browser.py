@@ -148,11 +148,8 @@ def test_an_ordinary_answer_fits_a_laptop_with_all_that_it_is_marked_against(pag
     assert not scrolls(page)
     assert page.evaluate("document.querySelector('#figures img').naturalWidth") > 300
     guide = page.inner_text("#guide")
-    assert (
-        "PPV climbs steeply" in guide
-        and "General population" in guide
-        and "got this wrong" in guide
-    )
+    assert "PPV climbs steeply" in guide and "General population" in guide
+    assert "lost marks on Task 1" in page.inner_text("#answer")
     press(page, "1 Shift+Digit2 c x Enter")
     assert axe(page) == []
 
