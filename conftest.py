@@ -2,22 +2,32 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 os.environ["MPLBACKEND"] = "Agg"
+# The tests run in parallel, and start many short programs.
+os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+_PATH = [str(Path(__file__).parent / "tests" / "path"), os.environ.get("PYTHONPATH")]
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _PATH))
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
-OPTIONAL = ("browser", "r", "install")
-# Each of these renders the book. Starting them first keeps every worker busy to the end.
-SLOWEST = ("install", "site", "pdf", "no solutions")
+OPTIONAL = ("browser", "r", "install", "slow")
+# Each of these runs Quarto. Starting them first keeps every worker busy to the end.
+SLOWEST = ("site", "install", "pdf", "no solutions")
+collect_ignore = ["tests/path"]
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="add the browser, R and install tests")
+    parser.addoption(
+        "--all", action="store_true", help="add the browser, R, install and slow tests"
+    )
 
 
 def _start_order(item):

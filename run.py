@@ -2,7 +2,7 @@
 """Build the project's environment if needed, then run a command in it.
 
     python3 run.py demo         render the book and grade a simulated class
-    python3 run.py test         run the tests; --all adds the browser, R and install tests
+    python3 run.py test         run the tests; --all adds the browser, R, install and slow tests
     python3 run.py exec ARGS    run any program in the environment, such as `jupyter lab`
     python3 run.py ARGS         run `course ARGS`; try `python3 run.py course --help`
 

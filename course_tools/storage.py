@@ -73,7 +73,7 @@ def load(
 
 @cache
 def _adapter(kind: type) -> Any:
-    from pydantic import TypeAdapter  # Not in the base install, which only writes.
+    from pydantic import TypeAdapter  # The base install only writes, and may lack it.
 
     return TypeAdapter(kind)
 

@@ -46,7 +46,7 @@ def test_every_package_that_is_imported_is_declared():
 
 def test_jsonschema_still_loads_the_slow_package_that_course_tools_blocks():
     script = "import sys, jsonschema; sys.exit('rfc3987_syntax' not in sys.modules)"
-    still_needed = subprocess.run([sys.executable, "-c", script]).returncode == 0
+    still_needed = subprocess.run([sys.executable, "-E", "-c", script]).returncode == 0
     assert still_needed, "Remove the patch in course_tools/__init__.py."
 
 

@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 
 pytestmark = [pytest.mark.install, pytest.mark.linux, pytest.mark.xdist_group("install")]
 
@@ -58,10 +59,10 @@ def test_from_a_wheel_and_from_git(tmp_path):
     # A repository of the working tree's files, so that uncommitted work is tested too.
     repository = tmp_path / "repository"
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
-        if (ROOT / name).is_file():
-            (repository / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, repository / name)
+    listed = subprocess.check_output(listing, cwd=ROOT, text=True).split("\0")
+    for name in (tracked := [name for name in listed if (ROOT / name).is_file()]):
+        (repository / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, repository / name)
     commit = "-c user.name=Test -c user.email=test@example.org commit -qm Test"
     for arguments in ("init -q", "add -A", commit):
         subprocess.run(["git", *arguments.split()], cwd=repository, check=True)
@@ -85,6 +86,9 @@ def test_from_a_wheel_and_from_git(tmp_path):
         "export",
         "new n",
         "insights x",
+        "mark x",
+        "due x",
+        "return x",
     ):
         done = venv.run("course", *command.split())
         assert done.returncode == 1 and "needs the `course` extra" in done.stderr, command
@@ -96,7 +100,14 @@ def test_from_a_wheel_and_from_git(tmp_path):
     shutil.rmtree(repository)
     said = venv.succeeds("course", "demo")
     assert "quarto.org" in said and (venv.home / "_demo/simulated-class/course/grades.csv").exists()
-    venv.succeeds("course", "demo", quarto=True)
-    assert "Worked solution" in (venv.home / "_demo/book/chapters/03-ranking.html").read_text(
-        "utf-8"
-    )
+
+    # The installed book has every file of the checkout's, so one chapter shows that it renders.
+    (bundled,) = venv.home.glob("venv/lib/*/site-packages/course_tools/bundled")
+    for name in tracked:
+        if name.startswith(("chapters/", "solutions/", "index.qmd", "_quarto.yml")):
+            assert (bundled / name).read_bytes() == (ROOT / name).read_bytes()
+    settings = yaml.safe_load((bundled / "_quarto.yml").read_bytes())
+    settings["book"].update(chapters=["index.qmd", "chapters/03-ranking.qmd"], appendices=[])
+    (bundled / "_quarto.yml").write_text(yaml.safe_dump(settings))
+    venv.succeeds("course", "book", quarto=True)
+    assert "Worked solution" in (venv.home / "_book/chapters/03-ranking.html").read_text("utf-8")

@@ -13,7 +13,7 @@ from .app import app
 COURSE_EXTRA = {
     *("IPython", "cloudpickle", "filelock", "ipykernel", "jupyter_client", "jupytext", "nbconvert"),
     *("latex2mathml", "mdit_py_plugins", "nbformat", "nbgrader", "psutil", "py_landlock"),
-    *("pydantic", "sqlalchemy", "traitlets", "tzlocal", "zmq"),
+    *("sqlalchemy", "traitlets", "tzlocal", "zmq"),
 }
 
 

@@ -52,6 +52,7 @@ def test_the_search_for_solutions_finds_them_in_the_full_edition(site):
 
 
 @pytest.mark.xdist_group("no solutions")
+@pytest.mark.slow
 def test_the_edition_without_solutions_has_none_anywhere(tmp_path):
     # Over an earlier edition, as when an instructor renders twice into one folder.
     stale = tmp_path / "chapters" / "generated" / "roc_pr-1.svg"
@@ -69,6 +70,7 @@ def test_the_edition_without_solutions_has_none_anywhere(tmp_path):
 
 
 @pytest.mark.xdist_group("pdf")
+@pytest.mark.slow
 def test_the_pdf_has_the_chapters_the_answers_and_the_static_figures(tmp_path):
     result = course_book("--format", "pdf", "--out", tmp_path)
     assert result.returncode == 0, result.stderr

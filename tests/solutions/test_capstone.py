@@ -60,6 +60,7 @@ def verdicts(capstone, answers, key):
     }
 
 
+@pytest.mark.slow
 def test_across_500_students(capstone):
     hidden, files, planted, previous = capstone.hidden_module, set(), Counter(), None
     for student in range(500):

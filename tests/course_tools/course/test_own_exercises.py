@@ -117,6 +117,7 @@ def test_new_never_overwrites(fresh, run):
 
 
 @pytest.mark.linux
+@pytest.mark.slow
 def test_release_fetch_submit_and_collect_on_a_local_exchange(fresh, run, tmp_path):
     root, exchange, desk = (
         shutil.copytree(fresh / "class", tmp_path / "class"),

@@ -95,6 +95,7 @@ def grades(course):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_the_solution_earns_every_automatic_mark_and_a_blank_none(course, grades, name):
     checks = filter(is_check, released(course, name).cells)
     available = sum(cell.metadata.nbgrader.points for cell in checks)
@@ -102,6 +103,7 @@ def test_the_solution_earns_every_automatic_mark_and_a_blank_none(course, grades
     assert grades["blank", name] == 0
 
 
+@pytest.mark.slow
 def test_a_fitted_answer_earns_nothing_and_noise_costs_nothing(course, grades):
     with nbgraders_gradebook(course) as gradebook:
         notebook = gradebook.find_submission_notebook(*["predictive_values"] * 2, "mixed")
@@ -145,6 +147,7 @@ def test_the_released_checks_do_not_spell_out_a_task_from_scratch(course, name):
             assert not [line for line in working if line in checks]
 
 
+@pytest.mark.slow
 def test_feedback_explains_and_keeps_the_same_secrets(course, grades):
     name = "predictive_values"
     page = (course.root / "feedback" / "mixed" / name / f"{name}.html").read_text("utf-8")

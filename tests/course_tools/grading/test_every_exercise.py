@@ -17,6 +17,7 @@ task = __import__("checks").exercise.tasks[{0.name!r}]
 
 
 @pytest.mark.parametrize("answers", sorted(OTHER_ANSWERS.glob("*.py")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_another_right_method_passes_and_a_mistake_is_named(new_course, pool, answers):
     assignment = Assignment(new_course(answers.stem), answers.stem)
     with working_in(assignment.folder("source")):
@@ -25,11 +26,11 @@ def test_another_right_method_passes_and_a_mistake_is_named(new_course, pool, an
         judge = Judge(key, session, "a")
         assert session.run(answers.read_text("utf-8")).error is None
         for task in key.exercise.tasks.values():
-            assert judge.look_at_function(task).verdict.passed, task.name
+            assert judge.judge_function(task).verdict.passed, task.name
         for task in key.exercise.tasks.values():
             session.run(MAKE_A_MISTAKE.format(task))
             own = task.judge(task.as_answer(task.mistakes[0].implementation), None)
-            verdict = judge.look_at_function(task).verdict
+            verdict = judge.judge_function(task).verdict
             assert (verdict.passed, verdict.message) == (False, own.message)
 
 
@@ -50,5 +51,5 @@ def test_a_kernel_that_makes_up_its_replies_earns_nothing(new_course, pool, repl
     with Session(pool, assignment.files, GradingLimits()) as session:
         forger = f"grader.call_function = lambda name, question, corrected: {reply}"
         assert session.run(f"from exercises_lib.checking import grader\n{forger}").error is None
-        looks = map(Judge(key, session, "a").look_at_function, key.exercise.tasks.values())
-        assert [look.verdict.passed for look in looks] == [False] * 4
+        judged = map(Judge(key, session, "a").judge_function, key.exercise.tasks.values())
+        assert [each.verdict.passed for each in judged] == [False] * 4

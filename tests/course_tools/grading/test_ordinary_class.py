@@ -68,6 +68,7 @@ def run_and_save(work, files, pool):
 
 
 @pytest.mark.parametrize("name", SLIPS)
+@pytest.mark.slow
 def test_at_most_one_in_twenty_needs_attention_for_more_than_written_answers(
     new_course, pool, name
 ):

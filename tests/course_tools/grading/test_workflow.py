@@ -54,6 +54,7 @@ def in_gradebook(course):
         )
 
 
+@pytest.mark.slow
 def test_the_gradebook_is_as_stock_nbgrader_leaves_it_and_each_can_follow_the_other(
     new_course, pool
 ):

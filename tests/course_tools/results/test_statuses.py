@@ -99,6 +99,7 @@ def test_a_deadline_a_policy_and_an_extension_count_at_once(course):
     assert exported(course)["a"].score == 9.5
 
 
+@pytest.mark.slow
 def test_a_mark_stays_with_its_answer_when_stock_nbgrader_regrades(course, pool):
     nbgrader(course, "autograde", NAME, "--force")
     assert exported(course)["a"].score == 9.5
