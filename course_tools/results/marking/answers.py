@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from ...course.assignment import Assignment, Item
 from ...course.gradebook import Entry
+from ...exercises.code import statements
 from ...exercises.notebooks import grade_id, is_answer, is_check
 from ...grading.findings import Cause
 from ...grading.intake.receipts import Intake
@@ -47,7 +48,7 @@ class Answer:
     why: str
     cells: list[ShownCell]
     figures: list[str]
-    numbers: list[str]
+    numbers: list[tuple[str, str]]
     facts: list[str]
 
 
@@ -72,8 +73,7 @@ class Answers:
         for task in tasks:
             item, cells = task.item, notebooks[task.item.notebook].cells
             outputs = _outputs_above(item, cells)
-            figures = [in_bundle(output.get("data", {})) for output in outputs]
-            texts = [_text([output]) for output in outputs if output.output_type != "error"]
+            figures = [in_bundle(output.get("data", {})) for _, output in outputs]
             yield Answer(
                 one,
                 task,
@@ -81,7 +81,7 @@ class Answers:
                 _why(one, task),
                 self._cells(one, task, cells),
                 [*filter(None, figures)][-_MOST_FIGURES:],
-                [] if key or item.automatic else [*filter(None, texts)],
+                [] if key or item.automatic else [*_numbers(outputs)],
                 _facts(item, key),
             )
 
@@ -131,8 +131,8 @@ def _why(one: StudentResult, task: TaskResult) -> str:
     return " ".join(parts)
 
 
-def _outputs_above(item: Item, cells: list[NotebookNode]) -> list[NotebookNode]:
-    """What the student's answers gave: from their first to this one, or this one's alone."""
+def _outputs_above(item: Item, cells: list[NotebookNode]) -> list[tuple[str, NotebookNode]]:
+    """Code and its outputs: from the student's first answer to this one, or this one's alone."""
     ids = [grade_id(cell) for cell in cells]
     first = next((at for at, cell in enumerate(cells) if is_answer(cell)), 0)
     end = ids.index(item.cell) + 1
@@ -140,7 +140,22 @@ def _outputs_above(item: Item, cells: list[NotebookNode]) -> list[NotebookNode]:
         first = min((ids.index(key) for key in item.answers if key in ids), default=first)
         # A plot is usually drawn by the cell after its check.
         end += end < len(cells) and not ids[end]
-    return [o for cell in cells[first:end] if not is_check(cell) for o in cell.get("outputs", [])]
+    own = (cell for cell in cells[first:end] if not is_check(cell))
+    return [(cell.source, output) for cell in own for output in cell.get("outputs", [])]
+
+
+def _numbers(outputs: list[tuple[str, NotebookNode]]) -> Iterator[tuple[str, str]]:
+    """A table as it is; anything else on one line, without its noise, beside the code for it."""
+    for code, output in outputs:
+        if output.output_type == "error" or not (text := _text([output])):
+            continue
+        if "\n" in text and not text.startswith(("{", "[", "(")):
+            yield "", text
+            continue
+        text = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", " ".join(text.split())).replace("'", "")
+        text = re.sub(r"\d+\.(?!000)\d{6,}(?![\de])", lambda n: str(round(float(n[0]), 4)), text)
+        last = "".join(s.text for s in statements(code)[-1:] if "data" in output)
+        yield re.split(r"[({\[]", last)[0], text.strip("{}")
 
 
 def _text(outputs: list[NotebookNode]) -> str:

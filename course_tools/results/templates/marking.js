@@ -124,6 +124,7 @@ function show(index) {
   byId("question").selectedIndex = answers[at].question;
   byId("points").textContent = question().points;
   for (const pane of document.querySelectorAll(".pane")) pane.scrollTop = 0;
+  byId("figures").className = "";
   byId("work").focus();
   refresh();
 }
@@ -228,6 +229,8 @@ function takeBack() {
 const KEYS = {
   a: () => giveAll(1),
   c: () => byId("comment").focus(),
+  f: () => byId("figures").classList.toggle("large"),
+  escape: () => byId("figures").classList.remove("large"),
   m: () => byId("mark").focus(),
   n: toggleNames,
   s: save,
@@ -265,7 +268,7 @@ document.addEventListener("click", (event) => {
   if (event.detail && event.target.closest("button, summary")) byId("work").focus();
 });
 const BUTTONS = { all: KEYS.a, none: () => giveAll(0), names: toggleNames, save, next };
-Object.assign(BUTTONS, { back: KEYS.arrowleft, skip: KEYS.arrowright });
+Object.assign(BUTTONS, { back: KEYS.arrowleft, skip: KEYS.arrowright, figures: KEYS.f });
 for (const [id, action] of Object.entries(BUTTONS)) byId(id).onclick = action;
 byId("mark").oninput = onMarkTyped;
 byId("mark").onfocus = () => byId("mark").select();

@@ -128,7 +128,7 @@ def test_another_assignments_worksheet_is_refused(graded, tmp_path):
 
 def test_the_commands_say_what_they_wrote(graded, tmp_path, monkeypatch):
     monkeypatch.chdir(graded[0].root / "submitted")
-    (tmp_path / "canvas.csv").write_text(CANVAS, encoding="utf-8")
+    (tmp_path / "canvas.csv").write_text(CANVAS.format("", ""), encoding="utf-8")
     for arguments, words in (
         (["grade", NAME], "2 graded, 1 missing, 1 to look at"),
         (["export"], "1 score(s) are blank"),

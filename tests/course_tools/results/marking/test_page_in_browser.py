@@ -150,6 +150,8 @@ def test_an_ordinary_answer_fits_a_laptop_with_all_that_it_is_marked_against(pag
     guide = page.inner_text("#guide")
     assert "PPV climbs steeply" in guide and "General population" in guide
     assert "lost marks on Task 1" in page.inner_text("#answer")
+    press(page, "f")
+    assert page.locator("#figures img").bounding_box()["width"] > 1000
     press(page, "1 Shift+Digit2 c x Enter")
     assert axe(page) == []
 
