@@ -19,7 +19,7 @@ UPLOAD = (
     "feedback arrives as drafts, for you to publish."
 )
 
-_KEYS = ("orgdefinedid", "username")
+_KEYS = (("orgdefinedid", "org defined id"), ("username", "user name"))
 _FOLDER = re.compile(
     r"(?P<folder>(?P<account>\d+-\d+) - (?P<name>.+?) ?- (?P<time>(?:(?! - ).)*\d{4}.*?))"
     r"(?: - (?P<rest>.+))?"
@@ -28,7 +28,8 @@ _FOLDER = re.compile(
 _TIME = re.compile(r"((?:\d\d? [A-Za-z]+|[A-Za-z]+ \d\d?),? \d{4}) (\d\d?)(\d\d)( [AP]M)?")
 _COLUMN = re.compile(
     r"(?P<name>.*) (?P<kind>Points Grade|Weighted Grade|Scheme Symbol|Text Grade)"
-    r"(?: *<.*?(?:MaxPoints: *(?P<most>[^\s>]+).*)?>)?"
+    r"(?: *<.*?(?:MaxPoints: *(?P<most>[^\s>]+).*)?>)?",
+    re.IGNORECASE,
 )
 
 
@@ -66,11 +67,11 @@ def review(labels: Labels, text_of: TextOf) -> Labels:
 
 
 def _keys(table: Table) -> list[list[str]]:
-    return [[cell.removeprefix("#") for cell in plain.cells(table, key)] for key in _KEYS]
+    return [[cell.removeprefix("#") for cell in plain.cells(table, *key)] for key in _KEYS]
 
 
 def _has_hashes(table: Table) -> bool:
-    return any(cell.startswith("#") for key in _KEYS for cell in plain.cells(table, key))
+    return any(cell.startswith("#") for key in _KEYS for cell in plain.cells(table, *key))
 
 
 def roster(table: Table) -> dict[int, Student] | None:
@@ -90,6 +91,6 @@ def sheet(table: Table) -> Sheet | None:
     columns = dict(found.columns)
     for at, heading in headings.items():
         if heading:
-            refusal = "" if heading["kind"] == "Points Grade" else "does not hold points"
+            refusal = "" if heading["kind"].casefold() == "points grade" else "does not hold points"
             columns[at] = Column(heading["name"], [heading["most"] or ""], refusal)
     return replace(found, columns=columns, system=NAME, ids=[*_keys(table), *found.ids])

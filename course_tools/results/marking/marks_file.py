@@ -1,6 +1,7 @@
 """Read a file of marks, as the marking page saves it or as a person types it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,7 +34,7 @@ class Row:
 
 
 def as_number(text: str) -> float | None:
-    plain = text.replace(",", ".")
+    plain = unicodedata.normalize("NFKC", text).replace(",", ".")
     return float(plain) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", plain, re.ASCII) else None
 
 

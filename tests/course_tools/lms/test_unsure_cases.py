@@ -64,6 +64,7 @@ def graded(new_lab, pool):
         ("Username,lab [Total Pts: 20 Score] |7\ns1,{}", "Exempt", "Exempt", "kept"),
         ("Username,lab [Total Pts: up to 55] |6,lab [Total Pts: 5] |7\ns1,,{}", "", "4", "scaled"),
         ("id,lab Points Grade <Numeric MaxPoints:100>\ns1,{}", "", "80", "scaled"),
+        ("Org Defined ID,LAB POINTS GRADE <NUMERIC MAXPOINTS:5>\n#s1,{}", "", "4", "scaled"),
         ("OrgDefinedId,lab Points Grade,End-of-Line Indicator\n#s1,{},#", "", "8", "no maximum"),
         ("Username,lab Points Grade,End-of-Line Indicator\n#s1,{},#", "", "8", "no maximum"),
         (

@@ -74,7 +74,7 @@ def saver(course, marker):
 @pytest.mark.parametrize(
     "text",
     [
-        HEAD + '007,advice,1.5,"Très bien,\nvraiment"\ns1,advice,2,\ns2,advice,,\n',
+        HEAD + '007,advice,1.5,"Très bien,\nvraiment"\ns1,advice,２,\ns2,advice,,\n',
         'M\n\nStudent ID;Task;Mark;Comment\n7;Advice;1,5;"Très bien,\r\nvraiment"\nS1;advice;2;',
         'task\tid\tcomment\tmark\nadvice\t7\t"Très bien,\nvraiment"\t1.50\nadvice\ts1\t\t2'.encode(
             "utf-16"
