@@ -140,6 +140,17 @@ class Assignment:
         return [_built(path) for path in paths if path.is_file()]
 
     @cached_property
+    def _given_texts(self) -> set[str]:
+        cells = (
+            c for each in (*self.notebooks, *self.earlier_notebooks) for c in each.content.cells
+        )
+        return {"", *("".join(cell.source.split()) for cell in cells if not grade_id(cell))}
+
+    def is_students_own(self, text: str) -> bool:
+        """Whether a cell with no grade id holds anything that no version handed out."""
+        return "".join(text.split()) not in self._given_texts
+
+    @cached_property
     def files(self) -> dict[str, bytes]:
         """What a kernel finds in its folder. Never a notebook: the source holds the solutions."""
         found = files_in(self.folder("source"))

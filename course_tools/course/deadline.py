@@ -23,7 +23,8 @@ _NONE = "none"
 class _Terms:
     """What nbgrader has no field for. Stored as deadlines/NAME.json.
 
-    nbgrader keeps an extension with a submission, so one that is granted sooner waits here.
+    nbgrader keeps an extension with a submission, so one that is granted sooner waits here, as
+    does one that the class's deadline has passed.
     """
 
     zone: str = field(default_factory=times.local_zone)
@@ -44,7 +45,7 @@ def read_penalty(text: str) -> float:
 
 
 class Deadline:
-    """Every time is in UTC. `extensions` holds each student's own deadline."""
+    """What is set for one assignment. Every time is in UTC."""
 
     def __init__(self, assignment: Assignment, gradebook: Gradebook) -> None:
         self._assignment, self._gradebook = assignment, gradebook
@@ -52,8 +53,7 @@ class Deadline:
         advice = "Delete it, and set the penalty and any extensions again with `course due`."
         self._terms = storage.load(_Terms, self._path, advice) or _Terms()
         self.due, granted = gradebook.deadline(assignment.name)
-        waiting = {k: t for k, t in self._terms.extensions.items() if self.due and t > self.due}
-        self.extensions = granted | waiting
+        self._granted = granted | self._terms.extensions
         if self._terms.extensions:
             self._save()
 
@@ -61,12 +61,18 @@ class Deadline:
     def zone(self) -> str:
         return self._terms.zone
 
+    @property
+    def extensions(self) -> dict[str, datetime]:
+        """Each student's own deadline, while it is later than the class's."""
+        return {id: own for id, own in self._granted.items() if self.due and own > self.due}
+
     def _save(self) -> None:
         """The file holds every extension until the gradebook is known to, so none can be lost."""
-        self._terms.extensions = dict(self.extensions)
+        self._terms.extensions = dict(self._granted)
         storage.save(self._path, self._terms)
         taken = self._gradebook.set_deadline(self._assignment.name, self.due, self.extensions)
-        self._terms.extensions = {k: v for k, v in self.extensions.items() if k not in taken}
+        for student in taken & self.extensions.keys():
+            del self._terms.extensions[student]
         storage.save(self._path, self._terms)
 
     def change(self, when: str, students: Sequence[str], penalty: str | None) -> None:
@@ -80,7 +86,6 @@ class Deadline:
             self._extend([self._student(typed) for typed in students], time)
         elif when:
             self.due, self._terms.zone = time, zone
-            self.extensions = {k: own for k, own in self.extensions.items() if time and own > time}
         if penalty is not None:
             self._terms.penalty = None if penalty.casefold() == _NONE else read_penalty(penalty)
         self._gradebook.require_write_access()
@@ -98,8 +103,8 @@ class Deadline:
         if time and time <= self.due:
             due = times.in_words(self.due, self.zone)
             raise CourseError(f"An extension must be later than the class's deadline, {due}.")
-        self.extensions = {k: own for k, own in self.extensions.items() if k not in students}
-        self.extensions |= dict.fromkeys(students, time) if time else {}
+        self._granted = {id: own for id, own in self._granted.items() if id not in students}
+        self._granted |= dict.fromkeys(students, time) if time else {}
 
     def in_words(self) -> list[str]:
         if self.due is None:

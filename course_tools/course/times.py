@@ -11,7 +11,7 @@ from ..errors import CourseError
 _EXAMPLE = 'Write it like "2027-03-15 17:00", or "15 March 2027 5pm Europe/London".'
 _ZONE = re.compile(
     r"(?P<date>.*?) *(?:(?<= )(?P<named>[A-Za-z_]+/[\w/+-]+|UTC|GMT)|(?<=\d)(?P<utc>Z))"
-    r"|(?P<timed>.*(?::\d\d|[ap]m)) *(?:UTC|GMT)?(?P<offset>[+-]\d\d?(?::?\d\d)?)",
+    r"|(?P<timed>.*(?::\d\d|[ap]m)) *(?:UTC|GMT)?(?P<offset>[+-](?:0?\d|1[0-4])(?::?[0-5]\d)?)",
     re.IGNORECASE,
 )
 
@@ -74,3 +74,21 @@ def _read_date(date: str, text: str) -> datetime:
     if swapped != time:
         raise CourseError(f"{text!r} could be in {time:%B} or {swapped:%B}. {_EXAMPLE}")
     return time if time == other else time.replace(hour=23, minute=59, second=59)
+
+
+def read_timestamp(text: str) -> datetime | None:
+    """In UTC, or None if it or its zone cannot be read. nbgrader's reader misreads "+0200"."""
+
+    def known_offset(name: str | None, offset: int | None) -> int:
+        if name and offset is None:
+            raise ValueError(f"{name} is no zone that is known here.")
+        return offset or 0
+
+    date, _, last = text.strip().rpartition(" ")
+    try:
+        zone = tz.gettz(last) if date and re.fullmatch(r"[A-Za-z][\w/+-]*", last) else None
+        time = parser.parse(date if zone else text, tzinfos=known_offset)
+        time = time.replace(tzinfo=zone or time.tzinfo or timezone.utc)
+        return time.astimezone(timezone.utc).replace(tzinfo=None)
+    except (ValueError, OverflowError):
+        return None

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import product
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -15,7 +16,7 @@ _SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
 _BLOCK_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 _LONGEST_STATEMENT = 20  # In blocks, where a cell has a syntax error.
-_MEANT_TO_BIND = re.compile(r"^\s*(?:def\s+(\w+)|(\w+)\s*(?:\[.*\])?\s*=(?!=))", re.MULTILINE)
+MEANT_TO_BIND = re.compile(r"^\s*(?:def\s+(\w+)|(\w+)\s*(?:\[.*\])?\s*=(?!=))", re.MULTILINE)
 
 # What Python thinks of a student's escapes and literals is not for the instructor's screen.
 warnings.filterwarnings("ignore", module="<student>")
@@ -44,6 +45,9 @@ class Statement:
     binds: Names
     uses: Names = frozenset()
     changes: Names = frozenset()
+    # Pairs of names, of which the first may be the second's object, or a part of it.
+    aliases: frozenset[tuple[str, str]] = frozenset()
+    fills_an_argument: bool = False
 
 
 @lru_cache(maxsize=256)
@@ -59,7 +63,7 @@ def statements(source: str) -> tuple[Statement, ...]:
                 break
         else:
             end, text = at + 1, blocks[at]
-            binds = frozenset(map("".join, _MEANT_TO_BIND.findall(text)))
+            binds = frozenset(map("".join, MEANT_TO_BIND.findall(text)))
             parsed = (Statement(text.strip(), text, line, Kind.UNPARSABLE, binds),)
         found += parsed
         line, at = line + text.count("\n"), end
@@ -89,6 +93,7 @@ def _statement(node: ast.stmt, lines: list[bytes], first_line: int) -> Statement
     span[-1] = span[-1] if after[:1] == b"#" or after == b";" else end
     text = b"".join(span)[node.col_offset :].decode().rstrip()
     binds, uses, changes = _binds(node), _names(node), frozenset(_changes(node))
+    fills = False
     if isinstance(node, ast.Import | ast.ImportFrom):
         kind = Kind.IMPORT
     elif isinstance(node, _DEFINITIONS) or isinstance(getattr(node, "value", None), ast.Lambda):
@@ -96,6 +101,8 @@ def _statement(node: ast.stmt, lines: list[bytes], first_line: int) -> Statement
         parts = list(ast.walk(node))
         shared = {name for part in parts if isinstance(part, ast.Global) for name in part.names}
         local = {part.arg for part in parts if isinstance(part, ast.arg)}
+        targets = (p for p in parts if isinstance(p, ast.Subscript | ast.Attribute))
+        fills = any(isinstance(p.ctx, ast.Store) and _names(p.value) & local for p in targets)
         local = local.union(*map(_binds, getattr(node, "body", ()))) - shared
         uses = (uses - local) | _names(getattr(node, "args", ast.Pass()))
         changes = (changes - local) | shared
@@ -103,7 +110,16 @@ def _statement(node: ast.stmt, lines: list[bytes], first_line: int) -> Statement
         kind = Kind.OTHER
         if "get_ipython" in uses:  # A magic's code is text, in which any name may be set.
             binds = uses = binds | frozenset(re.findall(r"\w+", text.replace("\\n", " ")))
-    return Statement(ast.unparse(node), text, first_line + start - 1, kind, binds, uses, changes)
+    line, aliases = first_line + start - 1, frozenset(_aliases(node) if kind is Kind.OTHER else ())
+    return Statement(ast.unparse(node), text, line, kind, binds, uses, changes, aliases, fills)
+
+
+def _aliases(node: ast.AST) -> Iterator[tuple[str, str]]:
+    for part in ast.walk(node):
+        if isinstance(part, ast.For):
+            yield from product(_binds(part.target), _names(part.iter))
+        elif isinstance(part, ast.Assign) and not isinstance(part.value, ast.Call | ast.BinOp):
+            yield from product(_binds(part), _names(part.value))
 
 
 def _binds(node: ast.AST) -> Names:

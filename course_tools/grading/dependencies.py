@@ -16,6 +16,7 @@ class Dependencies:
                 for name in statement.binds:
                     definitions[name].append(statement)
         functions_and_modules = frozenset(definitions)
+        aliases = {pair for statement in statements for pair in statement.aliases}
         self._sets: dict[Statement, Names] = {}
         self._setters: _ByName = defaultdict(list)
         for statement in statements:
@@ -23,6 +24,10 @@ class Dependencies:
             if statement.kind is Kind.OTHER:
                 called = _reach(statement.uses, definitions)
                 changed = statement.changes.union(*(function.changes for function in called))
+                if any(function.fills_an_argument for function in called):
+                    changed |= statement.uses
+                while more := {name for alias, name in aliases if alias in changed} - changed:
+                    changed |= more
             self._sets[statement] = statement.binds | (changed - functions_and_modules)
             for name in self._sets[statement]:
                 self._setters[name].append(statement)

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 from .. import storage
-from ..course.assignment import Assignment, digest
+from ..course.assignment import Assignment, Item, digest
 from ..course.gradebook import Entry
 from ..exercises.code import Statement, checks_in, statements
 from ..exercises.notebooks import grade_id, is_answer
@@ -33,13 +33,15 @@ class AnswerShown:
 class MarkRecord:
     """Stored as marked/STUDENT/NAME.json. A mark is a score, and what it was for if known.
 
-    `on_page` is what the latest marking page showed, and `markers` who gave each score from one.
+    `extras` are extra credit, likewise. `on_page` is what the latest marking page showed, and
+    `markers` holds the score and the comment that each marker last sent from a page.
     """
 
     shown: dict[str, AnswerShown] = field(default_factory=dict)
     marks: dict[str, tuple[float, AnswerShown | None]] = field(default_factory=dict)
+    extras: dict[str, tuple[float, AnswerShown | None]] = field(default_factory=dict)
     on_page: dict[str, AnswerShown] = field(default_factory=dict)
-    markers: dict[str, tuple[float, str]] = field(default_factory=dict)
+    markers: dict[str, dict[str, tuple[float | None, str]]] = field(default_factory=dict)
 
     def save(self, assignment: Assignment, student: str) -> None:
         storage.save(_path(assignment, student), self)
@@ -75,7 +77,7 @@ def read_quickly(path: Path) -> NotebookNode | None:
 def shown_in(
     assignment: Assignment, notebooks: dict[str, NotebookNode], result: Result | None
 ) -> dict[str, AnswerShown]:
-    """An answer in code takes in all of the student's statements that it could depend on."""
+    """An answer takes in the cells added for it, and the statements that it could depend on."""
     shown = {}
     for name, notebook in notebooks.items():
         cells = {grade_id(cell): cell for cell in notebook.cells}
@@ -87,9 +89,12 @@ def shown_in(
             graded = cells[item.cell]
             # A task cell has no answer cell of its own: any of the work may be its answer.
             answers = [cells[key] for key in item.answers if key in cells] or unlocked
+            added = added_cells(assignment, item, notebook.cells)
             used = [name for statement in _code([graded, *answers]) for name in statement.uses]
             needed = dependencies.of(checks_in(graded.source).values() if item.task else used)
-            parts: list[object] = [(c.source.strip(), c.get("attachments") or {}) for c in answers]
+            parts: list[object] = [
+                (c.source.strip(), c.get("attachments") or {}) for c in answers + added
+            ]
             parts += [statement.text for statement in _code(unlocked) if statement in needed]
             if result and all(map(_is_untouched, answers)):
                 # So a mark is for something else that was handed in, such as a PDF.
@@ -98,6 +103,22 @@ def shown_in(
                 digest(parts), float(graded.metadata.nbgrader.get("points", 0))
             )
     return shown
+
+
+def added_cells(
+    assignment: Assignment, item: Item, cells: list[NotebookNode]
+) -> list[NotebookNode]:
+    """The student's own cells that may hold part of this answer.
+
+    Beside a written answer, those are the ones in its task. Otherwise they could be anywhere.
+    """
+    answer = next((cell for cell in cells if grade_id(cell) == item.cell), None)
+    if answer and is_answer(answer) and not _is_untouched(answer):
+        at = cells.index(answer)
+        bounds = [-1, *(n for n, cell in enumerate(cells) if grade_id(cell)), len(cells)]
+        before, after = bounds[bounds.index(at) - 1], bounds[bounds.index(at) + 1]
+        cells = [cell for cell in cells[before + 1 : after] if cell.source not in answer.source]
+    return [c for c in cells if not grade_id(c) and assignment.is_students_own(c.source)]
 
 
 def _code(cells: list[NotebookNode]) -> list[Statement]:
@@ -122,12 +143,17 @@ def update_record(
     if earlier is None:
         # Without a result, nbgrader graded last, and what it replaced is unknown.
         earlier = MarkRecord({k: now[k] for k in now if result and k not in result.outdated})
-    record = replace(earlier, shown=earlier.shown | now, marks={})
+    record = replace(earlier, shown=earlier.shown | now, marks={}, extras={})
     for key, mark in entry.marks.items():
         if mark.manual is not None:
             score, given_for = earlier.marks.get(key, (None, None))
             if not mark.flagged or score != mark.manual:
                 given_for = (earlier if mark.flagged else record).shown.get(key)
             record.marks[key] = mark.manual, given_for
+        if mark.extra:
+            # nbgrader flags no extra credit, so it is for the answer that was last seen here.
+            extra, given_for = earlier.extras.get(key, (None, None))
+            given_for = given_for if extra == mark.extra else (now | earlier.shown).get(key)
+            record.extras[key] = mark.extra, given_for
     record.save(assignment, student)
     return record

@@ -3,11 +3,8 @@
 import json
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cache
 from pathlib import Path
-
-from nbgrader.utils import parse_utc
 
 import exercises_lib
 
@@ -15,6 +12,7 @@ from .. import storage
 from ..course.assignment import Assignment, digest, files_in
 from ..course.folder import TIMESTAMP
 from ..course.gradebook import Gradebook, cell_key
+from ..course.times import read_timestamp
 from ..sandbox.pool import KernelPool, NoKernel
 from ..sandbox.session import Session
 from . import limits, marked
@@ -148,7 +146,7 @@ def store(
     record = marked.update_record(assignment, student, entry, Result.load(folder), before)
     record.shown = marked.shown_in(assignment, notebooks, result)
     extras = exchange_files(assignment.folder("submitted", student))
-    time = _time(extras)
+    time = read_timestamp(extras.get(TIMESTAMP, b"").decode("utf-8-sig", errors="replace"))
     gradebook.save(
         name,
         student,
@@ -171,10 +169,3 @@ def store(
     storage.write_files(folder, texts | extras)
     record.save(assignment, student)
     result.save(folder)
-
-
-def _time(extras: dict[str, bytes]) -> datetime | None:
-    try:
-        return parse_utc(extras[TIMESTAMP].decode().strip())
-    except (KeyError, ValueError, OverflowError):
-        return None

@@ -21,7 +21,7 @@ UPLOAD = (
 
 _KEYS = (("orgdefinedid", "org defined id"), ("username", "user name"))
 _FOLDER = re.compile(
-    r"(?P<folder>(?P<account>\d+-\d+) - (?P<name>.+?) ?- (?P<time>(?:(?! - ).)*\d{4}.*?))"
+    r"(?P<folder>(?P<account>\d+-\d+) - (?P<name>.+?) ?- (?P<time>[^-]*\d{4}[^-]* \d{3,4}[^-]{0,6}?))"
     r"(?: - (?P<rest>.+))?"
 )
 # "Sep 20, 2024 926 AM", or with the day first. Any other language's gives no time.
@@ -93,4 +93,7 @@ def sheet(table: Table) -> Sheet | None:
         if heading:
             refusal = "" if heading["kind"].casefold() == "points grade" else "does not hold points"
             columns[at] = Column(heading["name"], [heading["most"] or ""], refusal)
-    return replace(found, columns=columns, system=NAME, ids=[*_keys(table), *found.ids])
+    names = () if any(map(any, _keys(table))) else found.names
+    return replace(
+        found, columns=columns, system=NAME, ids=[*_keys(table), *found.ids], names=names
+    )

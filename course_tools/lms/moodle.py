@@ -14,7 +14,8 @@ NAME = "Moodle"
 HEADINGS = ("identifier", "grade", "maximum grade")
 UPLOAD = (
     "In Moodle, open the assignment's submissions and choose \"Upload multiple feedback files in "
-    'a zip". Its settings must allow the feedback type "Feedback files".'
+    'a zip". Its settings must allow the feedback type "Feedback files". Do not upload '
+    "it to a group assignment: Moodle can take a group's number for a student's."
 )
 
 _FOLDER = re.compile(

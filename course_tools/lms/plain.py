@@ -31,6 +31,7 @@ _LAST = (
     *("nachname", "nom de famille", "nom", "apellidos", "apellido(s)", "achternaam", "cognome"),
 )
 _EMAIL = ("email", "e-mail", "email address", "e-mail address", "mail")
+_NOT_POINTS = re.compile(r"\((percentage|letter|%)\)$", re.IGNORECASE)
 HEADINGS = (*IDS, *NAMES, *_FIRST, *_LAST, *_EMAIL, "lms_user_id")
 
 
@@ -39,9 +40,14 @@ def roster(table: Table) -> dict[int, Student]:
 
 
 def sheet(table: Table) -> Sheet:
-    columns = {at: Column(heading) for at, heading in enumerate(table.header)}
+    columns = {
+        at: Column(heading, refusal="does not hold points" if _NOT_POINTS.search(heading) else "")
+        for at, heading in enumerate(table.header)
+    }
     ids = [cells(table, heading) for heading in _SHEET_IDS]
-    return Sheet(table, columns, ids=ids, names=names(table))
+    # A list with ids and two columns of names is an institution's, in which namesakes are likely.
+    whole = cells(table, *NAMES) if any(map(any, ids)) else names(table)
+    return Sheet(table, columns, ids=ids, names=whole)
 
 
 def students(table: Table, ids: list[str], names: list[str]) -> dict[int, Student]:

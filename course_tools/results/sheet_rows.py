@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..course.roster import Student, squash
+from ..course.roster import Student, words
 from ..grading.intake.names import Matcher
 from ..lms import Label, Sheet
 
@@ -53,7 +53,7 @@ def find_rows(
 
 
 def _same(cell: str, name: str) -> bool:
-    return squash(cell) == squash(name) != ""
+    return words(cell) == words(name) != []
 
 
 def _by_account(sheet: Sheet, label: Label, known: bool) -> list[int]:
@@ -76,19 +76,28 @@ def _by_roster(sheet: Sheet, students: Sequence[Student]) -> dict[str, int]:
     clues: list[tuple[Sequence[str], dict[str, str]]] = [(sheet.users, users)]
     clues += [(cells, ids) for cells in sheet.ids]
     clues += [(cells, emails) for cells in zip(*sheet.table.rows, strict=True)]
-    if not (any(sheet.users) and users):
-        matcher = Matcher(students, "")
-        named = {name.casefold(): matcher.named(name) for name in sheet.names}
-        clues.append(
-            (sheet.names, {k: min(found) for k, found in named.items() if len(found) == 1})
-        )
     rows: dict[str, int] = {}
     for cells, index in clues:
-        taken = set(rows.values())
-        found = [(index.get(cell.casefold(), ""), row) for row, cell in enumerate(cells) if cell]
-        counts = Counter(id for id, _ in found)
-        rows = {id: row for id, row in found if id and counts[id] == 1 and row not in taken} | rows
+        _add_unique(rows, [index.get(cell.casefold(), "") for cell in cells])
+    if any(sheet.users) and users:
+        return rows
+    # In a column that has some students' ids or addresses, any other is a namesake's.
+    telling = [cells for cells, index in clues if any(cell.casefold() in index for cell in cells)]
+    matcher, by_id, owners = Matcher(students, ""), {s.id: s for s in students}, []
+    for at, name in enumerate(sheet.names):
+        id = min(found) if len(found := matcher.named(name)) == 1 else ""
+        other_email = id and by_id[id].email and any("@" in cell for cell in sheet.table.rows[at])
+        owners.append("" if other_email or any(cells[at] for cells in telling) else id)
+    _add_unique(rows, owners)
     return rows
+
+
+def _add_unique(rows: dict[str, int], owners: list[str]) -> None:
+    """`owners` has an id or "" for each row. An earlier clue's rows and students stand."""
+    counts, taken = Counter(owners), set(rows.values())
+    for row, id in enumerate(owners):
+        if id and counts[id] == 1 and row not in taken:
+            rows.setdefault(id, row)
 
 
 def index_of_ids(ids: Iterable[str]) -> dict[str, str]:

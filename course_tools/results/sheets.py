@@ -54,6 +54,9 @@ def fill_sheet(
         if not any(rows.of(one.student.id) for one in everyone) and not rows.disputed:
             raise CourseError(f"No row of {path.name} has the id or name of a student here.")
         scores, remarks = _scores(sheet, at, assignment.max_score, everyone, rows)
+        if not column and at != sheet.only_column and not _is_named(sheet.columns[at], assignment):
+            heading = sheet.table.header[at]
+            remarks.insert(0, f"written under {heading!r}. If that is wrong, give --column")
         changes |= {(row, at): score for row, (_, score) in scores.items()}
         if comments:
             texts = {row: as_comment(assignment, one) for row, (one, _) in scores.items()}
@@ -230,6 +233,10 @@ def _assignment_of(sheet: Sheet, assignments: list[Assignment], intake: Intake) 
             "numbers are not those of the download that was graded."
         )
     return fitting[0]
+
+
+def _is_named(column: Column, assignment: Assignment) -> bool:
+    return words(column.name) in (words(assignment.name), words(assignment.title))
 
 
 def _column(sheet: Sheet, *names: str) -> int | None:

@@ -193,6 +193,8 @@ def _fill(one: StudentResult, assignment: Assignment, entry: Entry) -> None:
         if mark.manual is not None:
             reason = _against_mark(item, mark.manual, record.marks[item.id][1], shown)
             score = None if reason else mark.manual
+        elif mark.extra and not _same_answer(record.extras[item.id][1], shown):
+            score, reason = None, Reason(Cause.ANSWER_CHANGED)
         if score is not None:
             score += mark.extra or 0
         comments = [*_comments(assignment, item, entry)]
@@ -218,10 +220,14 @@ def _from_mark(item: Item, mark: Mark, shown: marked.AnswerShown | None) -> Find
     return Finding(Outcome.FAILED, part=mark.auto / shown.points)
 
 
+def _same_answer(one: marked.AnswerShown | None, other: marked.AnswerShown | None) -> bool:
+    return one is not None and other is not None and one.answer == other.answer
+
+
 def _against_mark(
     item: Item, score: float, given_for: marked.AnswerShown | None, shown: marked.AnswerShown | None
 ) -> Reason | None:
-    if given_for is None or shown is None or given_for.answer != shown.answer:
+    if not (given_for and shown and _same_answer(given_for, shown)):
         return Reason(Cause.ANSWER_CHANGED)
     if shown.points != item.points:
         return Reason(Cause.CHECKS_CHANGED)

@@ -88,9 +88,10 @@ def pages_written(name: str, pages: list[MarkingPage], stale: list[str]) -> Iter
 
 
 def marks_taken(name: str, taken: TakenIn) -> Iterator[str]:
-    yield f"Took in {taken.count} mark(s)."
+    repeated = f" {taken.repeated} had been taken in before." if taken.repeated else ""
+    yield f"Took in {taken.count} mark(s).{repeated}"
     if taken.changed:
-        yield "These replaced other marks:"
+        yield "These changed what was there:"
         yield from (f"  {change}" for change in taken.changed)
     if taken.outdated:
         yield "These were left out. The work or the task has changed since they were marked:"

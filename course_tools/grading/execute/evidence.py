@@ -57,7 +57,12 @@ class Evidence:
         place, answer = setters[-1].place if setters else None, ", ".join(sorted(names))
         absent = judged.blank or not judged.defined
         # With no answer to go by, any of the student's lines may have been meant as one.
-        stray = [] if judged.defined else [*filter(_may_be_an_answer, self._steps)]
+        stray = (
+            self._stray(any(step.statement.kind is Kind.DEFINITION for step in setters))
+            if judged.blank
+            else []
+        )
+        stray += [] if judged.defined else [*filter(_may_be_an_answer, self._steps)]
         attempts = [*(step for step in setters if step.own), *in_cells, *stray]
         failed = [step for step in (used + in_cells if absent else used) if step.failure]
         foreign = [s for s in failed if not s.known and s.statement.kind is not Kind.UNPARSABLE]
@@ -88,6 +93,17 @@ class Evidence:
         if verdict.error:
             return self._naming_versions(Reason(Cause.ERROR, verdict.error, place), verdict.message)
         return _zero(judged, Outcome.FAILED)
+
+    def _stray(self, function: bool) -> list[Step]:
+        """What the student named outside the answer cells, and nothing that is checked uses."""
+        given = (name for step in self._steps if not step.own for name in step.statement.uses)
+        used = self._dependencies.of({*self._answers, *given})
+        return [
+            step
+            for step in filter(_may_be_an_answer, self._steps)
+            if step.statement.binds and step.statement not in used
+            if step.statement.kind is (Kind.DEFINITION if function else Kind.OTHER)
+        ]
 
     def _overwriting(self, used: Sequence[Step]) -> Finding | None:
         """A later cell may discard an answer or a function, and cells can be run in any order."""

@@ -13,7 +13,7 @@ from exercises_lib.checking.grader import Response, Verdict
 
 from ...course.assignment import Item
 from ...course.stock_autograde import hidden_region, note_for_marker
-from ...exercises.code import is_python, statements
+from ...exercises.code import checks_in, is_python, statements
 from ...exercises.notebooks import grade_id
 from ...sandbox.connection import Raised, Run
 from ...sandbox.limits import Breach
@@ -77,6 +77,9 @@ class _Execution:
                 finding = self._function(item, task, functions[item])
             else:
                 finding = self._own_test(item, tests[item])
+            names = checks_in(tests[item].cell.source).values()
+            if finding.outcome is Outcome.BLANK and (lost := self.repaired.in_prose & {*names}):
+                finding = unsure(Cause.UNDEFINED, ", ".join(lost))
             if task and finding.outcome is Outcome.PASSED and (stopped := tests[item].stopped):
                 finding = unsure(Cause.FAILED_STATEMENT, stopped[0].failure, stopped[0].place)
             if task:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import islice
 
 from ...lms import read_label
@@ -13,7 +14,10 @@ from .files import File, unzipped
 
 NOT_WORK = re.compile(r"(^|/)(exercises_lib/.*|timestamp\.txt|submission_secret\.txt|README\.txt)$")
 _MAY_BE_NOTEBOOK = re.compile(r"\.(ipynb|json|py)\b[^/]*$|/?^[^.]*$|/[^./]*$|\.txt$", re.IGNORECASE)
-_COPY_NUMBER = re.compile(r"(?:\(|-|copy ?|[ _]v|attempt[ _]?)(\d{1,2})\)?\.\w+$", re.IGNORECASE)
+_COPY_NUMBER = re.compile(
+    r"(?P<stem>.*?)(?:[ _-]*(?:\(|-|copy ?|[ _]v|attempt[ _]?)(?P<number>\d{1,2})\)?)?(?:\.\w+)*",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -79,10 +83,19 @@ def own_name(file: File) -> str:
     return read_label(file.name).rest.rpartition("/")[2] or file.base
 
 
-def _order(file: File) -> tuple[int, int]:
-    """What shows that one file is later than another. Files of one attempt have no order."""
-    number, label = _COPY_NUMBER.search(file.base), read_label(file.name)
-    return label.upload if label.time else 0, int(number[1]) if number else 0
+def _version(file: File) -> tuple[str, int]:
+    """A name without its copy number, such as the 2 of "lab (2).ipynb"; and that number."""
+    found = _COPY_NUMBER.fullmatch(own_name(file))
+    return (found["stem"].casefold(), int(found["number"] or 0)) if found else ("", 0)
+
+
+def _is_older(file: File, other: File) -> bool:
+    """Only on evidence. The files of one attempt in an LMS have no order."""
+    label, later = read_label(file.name), read_label(other.name)
+    if label.system or later.system:
+        return bool(label.time and later.time and label.time < later.time)
+    (stem, number), (other_stem, other_number) = _version(file), _version(other)
+    return stem == other_stem and number < other_number
 
 
 def _in_words(file: File) -> str:
@@ -96,19 +109,20 @@ def _is_notebook(file: File) -> bool:
 
 def _rank(outline: Outline, option: Choice) -> tuple[object, ...]:
     notebook, file = option.notebook, option.file
+    label, (stem, number) = read_label(file.name), _version(file)
+    time = label.time or datetime.min
     if notebook is None:
-        return (False, _is_notebook(file), _order(file))
-    has_work = bool(outline.work(notebook))
-    as_handed_out = own_name(file) == outline.master.filename
-    guess = (outline.answered(notebook), as_handed_out, read_label(file.name).upload, file.modified)
-    return (True, has_work, not notebook.is_script, _order(file), guess)
+        return (False, _is_notebook(file), time, number)
+    as_handed_out = stem == outline.master.name.casefold()
+    guess = (outline.answered(notebook), as_handed_out, number, label.upload, file.modified)
+    return (True, bool(outline.work(notebook)), not notebook.is_script, time, guess)
 
 
 def _account_for(outline: Outline, chosen: Choice, others: list[Choice]) -> None:
     assert chosen.notebook
     work = outline.work(chosen.notebook)
     for other in others:
-        is_older = _order(other.file) < _order(chosen.file)
+        is_older = _is_older(other.file, chosen.file)
         if other.notebook is None:
             could_be_work = _is_notebook(other.file) or other.file.refusal
             if not work or (could_be_work and not is_older):

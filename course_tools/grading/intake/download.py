@@ -89,6 +89,7 @@ class _Sorter:
         self._no_roster = {student.id for student in students} <= set(intake.enrolled)
         labels = intake.labels(self._name).items()
         self._accounts = {label.participant: id for id, label in labels if label.participant}
+        self._earlier = {id: x for id, x in labels if assignment.folder("submitted", id).is_dir()}
         self.placed: dict[str, list[File]] = defaultdict(list)
         self.unplaced: list[Unplaced] = []
         self.newcomers: list[Student] = []
@@ -101,16 +102,30 @@ class _Sorter:
         labels = read_download(by_name, lambda name: _text(by_name[name]))
         files = [file for file in files if file.name in labels]
         shared = len(os.path.commonprefix([file.name.split("/")[:-1] for file in files]))
+        by_login = any(map(self._matcher.by_login, labels.values()))
         # Notebooks first: with no roster, they name the students whom other files may join.
         for file in sorted(files, key=lambda file: not file.name.lower().endswith(".ipynb")):
             label = labels[file.name]
+            # Where usernames are the roster's ids, an id in a file's own name is someone else's.
+            label = replace(label, rest="") if by_login and label.logins else label
             owners = self._named(file, label, shared) if self._no_roster else None
             self._place(file, self._matcher.owners(label) if owners is None else owners)
         for student, own in list(self.placed.items()):
-            if len({labels[file.name].account for file in own} - {""}) > 1:
-                reason = f"is from one of several accounts that all fit {student}"
+            if reason := self._objection(student, [labels[file.name] for file in own]):
                 self.unplaced += [Unplaced(f.name, reason, [student]) for f in own]
                 del self.placed[student]
+
+    def _objection(self, student: str, labels: list[Label]) -> str:
+        if len({label.account for label in labels} - {""}) > 1:
+            return f"is from one of several accounts that all fit {student}"
+        latest, earlier = max(labels, key=lambda label: label.upload), self._earlier.get(student)
+        if earlier is None or earlier.system != latest.system:
+            return ""
+        if earlier.account != latest.account and not (earlier.logins or earlier.anonymous):
+            return f"is not from the account that {student}'s earlier work came from"
+        if 0 < latest.upload < earlier.upload:
+            return f"is older than the work that {student} already has here"
+        return ""
 
     def _with_class_zips_opened(self, files: Iterable[File]) -> Iterator[File]:
         for file in files:
@@ -164,11 +179,8 @@ def _text(file: File) -> str:
 
 def _copy_in(outline: Outline, student: str, own: list[File], receipts: dict[str, Receipt]) -> None:
     assignment, master, choice = outline.assignment, outline.master, choose(outline, own)
-    upload = max(read_label(file.name).upload for file in own)
     label, folder = read_label(choice.file.name), assignment.folder("submitted", student)
     earlier, content = receipts.get(student), digest(choice.data)
-    if earlier and folder.is_dir() and 0 < upload < earlier.upload:
-        return
     # The same file again must not undo what the instructor has mended by hand.
     if not (earlier and earlier.digest == content and folder.is_dir()):
         is_script = choice.notebook and choice.notebook.is_script
@@ -189,7 +201,7 @@ def _copy_in(outline: Outline, student: str, own: list[File], receipts: dict[str
         content,
         label.late,
         label.participant,
-        upload,
+        label.upload,
         choice.problem,
         choice.doubt,
         notes,

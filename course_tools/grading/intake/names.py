@@ -35,9 +35,12 @@ class Matcher:
     def named(self, name: str) -> set[str]:
         return set(self._by_name.get(squash(name), ()))
 
+    def by_login(self, label: Label) -> set[str]:
+        return {id for login in label.logins for id in self._by_login.get(login.casefold(), ())}
+
     def owners(self, label: Label) -> set[str]:
         """One student, or several between whom the name cannot decide, or none."""
-        if found := {id for login in label.logins for id in self._by_login[login.casefold()]}:
+        if found := self.by_login(label):
             return found
         if label.user in self._by_lms_id:
             return {self._by_lms_id[label.user]}

@@ -28,7 +28,6 @@ class Outline:
         # A student may have been given any version since the first.
         self.versions = [master, *assignment.earlier_notebooks]
         unmarked = [c for each in self.versions for c in each.content.cells if not grade_id(c)]
-        self.given = {_plain(cell.source) for cell in unmarked}
         code = [c.source for c in (*unmarked, *cells) if c.cell_type == "code" and not is_answer(c)]
         code += [text for key in self.marked for text in self._starters(key)]
         self.given_code = {statement for text in code for statement in statements(text)}
@@ -79,7 +78,7 @@ class Outline:
         return _plain(cell.text) in ("", *map(_plain, self._starters(key))) and not cell.attachments
 
     def is_own(self, cell: Cell) -> bool:
-        return _plain(cell.text) not in ("", *self.given)
+        return self.assignment.is_students_own(cell.text)
 
     def identify(self, cells: list[Cell]) -> list[str]:
         """Each cell's grade id, or "". Metadata decides where there is any, and content if not."""

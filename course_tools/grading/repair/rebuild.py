@@ -9,10 +9,13 @@ from enum import Enum
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import compute_checksum
 
-from ...exercises.code import is_python, statements
+from ...exercises.code import MEANT_TO_BIND, is_python, statements
 from ...exercises.notebooks import is_answer, is_check
 from .outline import Outline
 from .reading import Cell, SavedCheck, SavedOutput, StudentNotebook
+
+# Text by itself, or a good many words that are printed or given a name.
+_SENTENCES = re.compile(r"""["']|(\w+ *= *\(?|print\()\s*f?["']\S*(\s+\S+){7}""")
 
 
 class Repair(Enum):
@@ -42,6 +45,8 @@ class Repaired:
     added_later: set[str] = field(default_factory=set)
     saved: dict[str, SavedOutput] = field(default_factory=dict)
     saved_checks: list[SavedCheck] = field(default_factory=list)
+    # The answers' names that a cell of prose seems to set.
+    in_prose: set[str] = field(default_factory=set)
 
 
 def rebuild(outline: Outline, notebook: StudentNotebook) -> Repaired:
@@ -89,7 +94,11 @@ class _Rebuild:
         notebook = self._notebook()
         saved = {node.id: c.saved for node, (_, c) in zip(notebook.cells, self.cells, strict=True)}
         checks = [check for cell in self.submitted.cells for check in cell.saved.checks]
-        return Repaired(self.outline, notebook, notes, blank, added_later, saved, checks)
+        prose = [
+            c.text for k, c in self.cells if not k and c.kind != "code" and self.outline.is_own(c)
+        ]
+        named = {a or b for text in prose for a, b in MEANT_TO_BIND.findall(text)}
+        return Repaired(self.outline, notebook, notes, blank, added_later, saved, checks, named)
 
     def _add_answer(self, key: str, cell: Cell, at: int) -> None:
         copies = [place for place, other in enumerate(self.keys) if other == key]
@@ -170,7 +179,7 @@ class _Rebuild:
             return False
         if cell.kind != "code" or not is_python(cell.text):
             return True
-        return all(re.match("[\"']", statement.text) for statement in statements(cell.text))
+        return all(_SENTENCES.match(statement.text) for statement in statements(cell.text))
 
     def _notebook(self) -> NotebookNode:
         cells = []

@@ -13,9 +13,9 @@ from ...exercises.code import statements
 from ...exercises.notebooks import grade_id, is_answer, is_check
 from ...grading.findings import Cause
 from ...grading.intake.receipts import Intake
-from ...grading.marked import graded_notebooks
+from ...grading.marked import added_cells, graded_notebooks
 from ...grading.repair.outline import Outline
-from ...grading.repair.reading import Cell, SavedOutput
+from ...grading.repair.reading import SavedOutput
 from ...grading.submission import prepare
 from ..pictures import Passage, in_bundle, passages
 from ..statuses import StudentResult, TaskResult
@@ -89,10 +89,9 @@ class Answers:
         self, one: StudentResult, task: TaskResult, cells: list[NotebookNode]
     ) -> list[ShownCell]:
         item, outline, reason = task.item, self._outlines[task.item.notebook], task.finding.reason
-        answers = [cell for cell in cells if grade_id(cell) in item.answers]
-        written = not all(outline.untouched(grade_id(cell), _plain(cell)) for cell in answers)
+        added = added_cells(self._assignment, item, cells)
         saved: dict[str, SavedOutput] = {}
-        if item.automatic or any(cell.cell_type == "code" for cell in answers):
+        if any(cell.cell_type == "code" and grade_id(cell) == item.cell for cell in cells):
             saved = prepare(outline, one.student.id, self._intake).repaired.saved
 
         def is_shown(cell: NotebookNode) -> bool:
@@ -100,10 +99,7 @@ class Answers:
                 return bool(item.answers) or is_check(cell)
             if reason and reason.place and cell.get("execution_count") == reason.place.cell:
                 return True
-            # Whatever else they wrote may hold the answer, or code that it needs.
-            added = not grade_id(cell) and outline.is_own(_plain(cell))
-            needed = not written or (cell.cell_type == "code" and bool(saved))
-            return (added and needed) or (is_answer(cell) and not item.answers)
+            return cell in added or (is_answer(cell) and not item.answers)
 
         return [
             ShownCell(
@@ -117,10 +113,6 @@ class Answers:
             else ShownCell(None, passages=passages(cell))
             for cell in filter(is_shown, cells)
         ]
-
-
-def _plain(cell: NotebookNode) -> Cell:
-    return Cell(cell.cell_type, cell.source, attachments=cell.get("attachments", {}))
 
 
 def _why(one: StudentResult, task: TaskResult) -> str:

@@ -11,9 +11,12 @@ from ...tables import Table, as_text, read_table
 
 # Each column that must be there, under any of these headings.
 _NEEDED = (("student_id", "student", "id"), ("task", "question"), ("mark", "marks", "score"))
-_COMMENT = ("comment", "comments")
+_COMMENT = ("comment", "comments", "feedback")
 # What the page adds. See docs/marking.md.
 _FROM_PAGE = ("assignment", "answer", "marker", "replaces")
+_DECIMALS = re.compile(r"\d+$|[27]?5\b")
+# A comment that removes the one that is there. An empty one leaves it.
+NO_COMMENT = "(none)"
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def read_marks(path: Path) -> Iterator[Row]:
     for at, (student, task, mark, comment, *rest) in enumerate(zip(*columns, strict=True)):
         assignment, answer, marker, replaces = rest
         following = "".join(table.rows[at][after_mark : after_mark + 1])
-        split = commas and not answer and mark.isdigit() and following.isdigit()
+        split = commas and not answer and mark.isdigit() and bool(_DECIMALS.match(following))
         where = table.where(at)
         yield Row(where, student, task, mark, comment, assignment, answer, marker, replaces, split)
 

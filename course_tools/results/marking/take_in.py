@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...course.assignment import Assignment
+from ...course.assignment import Assignment, digest
 from ...course.folder import Course
 from ...course.update import exclusive_use
 from ...errors import CourseError
@@ -12,7 +12,7 @@ from ..feedback import write_feedback
 from ..sheet_rows import index_of_ids
 from ..statuses import StudentResult, TaskResult, class_results
 from .answers import can_be_marked
-from .marks_file import Row, as_number, read_marks
+from .marks_file import NO_COMMENT, Row, as_number, read_marks
 from .page import answer_code
 
 _PROBLEMS_SHOWN = 30
@@ -23,6 +23,7 @@ class TakenIn:
     """`changed` and `outdated` name the marks that replaced others, and those that were left."""
 
     count: int = 0
+    repeated: int = 0
     changed: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)
     everyone: list[StudentResult] = field(default_factory=list)
@@ -55,10 +56,10 @@ def take_in_marks(course: Course, name: str, paths: Sequence[Path]) -> TakenIn:
         batch.add_all(rows)
         marks = {key: each.mark for key, each in batch.given.items() if each.mark is not None}
         gradebook.set_marks(name, marks, batch.comments())
-        for (student, task), mark in marks.items():
-            given = batch.given[student, task]
-            given.one.record.markers[task] = mark, given.row.marker
-            given.one.record.save(assignment, student)
+        for given in batch.from_pages:
+            sent = given.one.record.markers.setdefault(given.task.item.id, {})
+            sent[given.row.marker] = _sent(given.row)
+            given.one.record.save(assignment, given.one.student.id)
         batch.result.count = len(marks)
         batch.result.everyone = class_results(assignment, gradebook)
         write_feedback(assignment, batch.result.everyone)
@@ -71,6 +72,7 @@ class _Batch:
         self._everyone = {one.student.id: one for one in everyone}
         self._ids = index_of_ids(self._everyone)
         self.given: dict[tuple[str, str], _Given] = {}
+        self.from_pages: list[_Given] = []
         self.result = TakenIn()
 
     def add_all(self, rows: Sequence[Row]) -> None:
@@ -117,6 +119,13 @@ class _Batch:
             raise _Refused(
                 f"{given.subject} has {row.mark}, but is marked from 0 to {item.points:g}."
             )
+        standing = one.standing_mark(given.task)
+        last_sent = one.record.markers.get(item.id, {}).get(row.marker)
+        if standing is not None and last_sent == _sent(row):
+            # Each save repeats a marker's earlier rows, which must not undo a change made since.
+            self.result.repeated += 1
+            return
+        self.from_pages += [given] if row.marker else []
         earlier = self.given.setdefault((one.student.id, item.id), given)
         if earlier is not given:
             earlier.comments += given.comments
@@ -126,11 +135,12 @@ class _Batch:
                     raise _Refused(f"{given.subject} has {row.mark} here, but {theirs}.")
                 return
             earlier.row, earlier.mark = row, given.mark
-        standing = one.standing_mark(given.task)
+        if given.task.by_hand and standing is None and given.task.comments and not row.answer:
+            self._drop_outdated_comment(given)
         if standing is None or given.mark in (None, standing):
             return
         # A marker may change their own mark, or one that their page showed them.
-        own = one.record.markers.get(item.id) == (standing, row.marker)
+        own = last_sent is not None and last_sent[0] == standing
         if row.marker and not own and as_number(row.replaces) != standing:
             raise _Refused(
                 f"{given.subject} has {row.mark} here, but someone else has given it {standing:g}. "
@@ -138,15 +148,23 @@ class _Batch:
             )
         self.result.changed.append(f"{given.subject}: {standing:g} to {given.mark:g}")
 
+    def _drop_outdated_comment(self, given: _Given) -> None:
+        """A page shows it to the marker. Whoever types a sheet may not know that it is there."""
+        if given.mark is not None and not given.comments:
+            given.comments.append(NO_COMMENT)
+            old = " ".join(given.task.comments)
+            self.result.changed.append(f"{given.subject}: removed the earlier comment, {old!r}")
+
     def comments(self) -> dict[tuple[str, str], str]:
-        """The page shows the comment that is there, so an empty one from it means "remove"."""
-        comments: dict[tuple[str, str], str] = {}
-        for (student, _), given in self.given.items():
-            cell = self._assignment.comment_key(given.task.item)
-            if cell and (given.comments or given.row.answer):
-                text = "\n".join(dict.fromkeys(given.comments))
-                comments[student, cell] = text or comments.get((student, cell), "")
-        return comments
+        return {
+            (student, cell): "\n".join(c for c in dict.fromkeys(given.comments) if c != NO_COMMENT)
+            for (student, _), given in self.given.items()
+            if given.comments and (cell := self._assignment.comment_key(given.task.item))
+        }
+
+
+def _sent(row: Row) -> tuple[float | None, str]:
+    return as_number(row.mark), digest(row.comment, row.answer)
 
 
 def _is_for_another_answer(given: _Given) -> bool:

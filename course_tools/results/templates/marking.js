@@ -56,7 +56,9 @@ function change(changes) {
   const answer = answers[at];
   const { student, code, mark: replaces } = answer;
   const about = { student, task: question().task, code, replaces, saved: false };
-  keep(keyOf(answer), { ...stateOf(answer), ...changes, ...about });
+  const before = recordOf(answer);
+  const hadComment = Boolean(answer.comment || before?.hadComment || (before?.saved && before.comment));
+  keep(keyOf(answer), { ...stateOf(answer), ...changes, ...about, hadComment });
   refresh();
 }
 
@@ -193,6 +195,9 @@ function csvCell(value) {
   return `"${runs ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
+// An empty cell would leave the gradebook's comment as it is.
+const commentOf = (record) => record.comment.trim() || (record.hadComment ? "(none)" : "");
+
 function save() {
   if (!kept.has("marker")) keep("marker", `m${Math.random().toString(36).slice(2, 10)}`);
   // Unsaved marks go too if their answers were on an earlier page, and are not on this one.
@@ -200,7 +205,7 @@ function save() {
   const records = new Map([...here, ...unsaved()]);
   if (!records.size) return say("There is nothing to save yet.");
   const rows = [...records.values()].map((r) =>
-    [r.student, r.task, r.mark, r.comment, assignment, r.code, kept.get("marker"), r.replaces]
+    [r.student, r.task, r.mark, commentOf(r), assignment, r.code, kept.get("marker"), r.replaces]
       .map(csvCell)
       .join(","),
   );

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from course_tools.course.deadline import read_penalty
 from course_tools.course.folder import Course
-from course_tools.course.times import in_words, read_time
+from course_tools.course.times import in_words, read_time, read_timestamp
 from course_tools.errors import CourseError
 from tests.course_tools.classroom import (
     LAB,
@@ -58,6 +58,7 @@ def test_a_time_is_read_in_its_zone(text, utc):
         ("soon", "cannot be read"),
         ("2030-07-01 17:00 CST", "time zone .* is unclear"),
         ("2030-07-01 17:00 Europe/Nowhere", "no time zone"),
+        ("2030-07-01 17:00 +25", "time zone .* is unclear"),
         ("2030-03-31 01:30", "clocks change"),
         ("2030-10-27 01:30", "clocks change"),
     ],
@@ -74,6 +75,13 @@ def test_an_unclear_time_is_refused(text, words):
 def test_what_is_shown_reads_back_as_the_same_time(time, zone):
     time = time.replace(microsecond=0)
     assert read_time(in_words(time, zone).partition(" (")[0], "Europe/London")[0] == time
+
+
+@pytest.mark.parametrize("zone", ["+0200", "+02:00", "Europe/Berlin", "CET"])
+def test_a_timestamp_is_read_in_the_zone_that_it_states(zone):
+    assert read_timestamp(f"2030-09-20 16:30:00.000000 {zone}\n") == datetime(2030, 9, 20, 14, 30)
+    assert read_timestamp("2030-09-20 14:30") == datetime(2030, 9, 20, 14, 30)
+    assert read_timestamp("Fri Sep 20 16:30:00 XYZT 2030") is read_timestamp("") is None
 
 
 def test_a_penalty_is_a_share_and_never_a_guess():
@@ -130,6 +138,7 @@ def test_each_day_begun_costs_a_share_of_the_maximum(course):
 def test_an_extension_is_a_date_and_can_come_before_the_hand_in(course, pool):
     due(course, "2030-01-01 12:00 UTC", "--penalty", "10%")
     due(course, "2030-01-02 12:00", "--student", "S1", "--student", "s2")
+    assert "has until" not in due(course, "2031-12-01 12:00")
     due(course, "2029-12-01 12:00")
     assert course_command(course, "due").count("has until Wednesday 2 January 2030, 12:00 UTC") == 2
     hand_in(course, "s2", {"lab.ipynb": lab_work(course), "timestamp.txt": b"2030-01-02"}, LAB)

@@ -55,6 +55,10 @@ def in_r(work):
     return work
 
 
+def elsewhere(text, kind="code"):
+    return lambda work: work.put("ppv", work.starter["ppv"]).add("ppv", text, kind)
+
+
 def as_script(work):
     code = [cell["source"] for cell in work.cells if cell["cell_type"] == "code"]
     return "".join(f"# In[{n}]:\n\n{source}\n\n" for n, source in enumerate(code)).encode()
@@ -137,6 +141,16 @@ CASES = {
         lambda w: w.put("ppv", WRONG_PPV).put("check_ppv", "pass"),
         NO_PPV,
         "put back",
+    ),
+    "other-case": (elsewhere(PPV.replace("_ppv", "_PPV")), OPEN_PPV, "another name"),
+    "in-prose": (elsewhere(f"```\n{PPV}\n```", "markdown"), OPEN_PPV, "another name"),
+    "blank-and-scratch": (elsewhere("x = 0.9 * 0.1\nhint('ppv')"), NO_PPV, ""),
+    "advice-as-code": (
+        lambda w: w.put("advice", "").add(
+            "advice", 'a = "It rises, so I would test him again soon."'
+        ),
+        FULL,
+        "taken as the answer",
     ),
     "no-return": (lambda w: w.put("ppv", f"{HEAD}    share = se * p"), NO_PPV, ""),
     "syntax": (lambda w: w.put("ppv", PPV.replace(":", "")), NO_PPV, ""),

@@ -59,6 +59,7 @@ ROSTER = [
         ("s1 and s12.ipynb", {"s1", "s12"}),
         ("Jose Nunez s1.ipynb", {"00421", "s1"}),
         ("joanna s123.ipynb", set()),
+        ("2024-25 - Statistics - Autumn 2024/x_7001_55_a.ipynb", {"00421"}),
         ("anon_aB3x9_9001_00421.ipynb", {"00421"}),
         ("José María Núñez_31_assignsubmission_file/work.ipynb", {"00421"}),
         ("Sam A Twin_31_assignsubmission_file/work.ipynb", {"s1", "s12"}),
@@ -150,6 +151,9 @@ def test_two_accounts_are_never_merged_into_one_student(course, tmp_path):
     files = {f"Ann Lee_{n}_assignsubmission_file/{FILE}": Work(course) for n in (1, 2)}
     placed, unplaced = take(course, tmp_path, files)
     assert not placed and len(unplaced) == 2
+    take(course, tmp_path, {min(files): b"first"})
+    placed, unplaced = take(course, tmp_path, {max(files): b"second"})
+    assert placed == {"ann-lee": b"first"} and "not from the account" in unplaced[max(files)]
 
 
 def test_with_no_roster_the_files_name_the_students(course, tmp_path):
@@ -173,7 +177,8 @@ def test_a_later_attempt_replaces_an_earlier_one_and_nothing_is_lost(course, tmp
     first, second = bytes(Work(course).put("ppv", WRONG_PPV)), bytes(Work(course))
     take(course, tmp_path, {"x_7001_1_a.ipynb": first})
     assert take(course, tmp_path, {"x_7001_2_a.ipynb": second})[0] == {"00421": second}
-    assert take(course, tmp_path, {"x_7001_1_a.ipynb": first})[0] == {"00421": second}
+    placed, unplaced = take(course, tmp_path, {"x_7001_1_a.ipynb": first})
+    assert placed == {"00421": second} and "is older than" in unplaced["x_7001_1_a.ipynb"]
     assert (course.root / "replaced/00421" / NAME / "1" / FILE).read_bytes() == first
     (course.root / "submitted/00421" / NAME / FILE).write_bytes(b"mended")
     assert take(course, tmp_path, {"x_7001_2_a.ipynb": second})[0] == {"00421": b"mended"}
@@ -196,6 +201,8 @@ def test_the_latest_attempt_is_chosen_and_an_unclear_order_raises_a_doubt(course
     ordered = chosen(course, {"a (2).ipynb": wrong, "a.ipynb": right, "a (1).ipynb": right})
     assert (ordered.file.name, ordered.doubt) == ("a (2).ipynb", "")
     assert "different attempt" in chosen(course, {"a.ipynb": wrong, "final.ipynb": right}).doubt
+    for real, draft in (("a", "draft_v1"), ("a_final", "a_v1"), ("x_1_2_a", "x_1_3_a (1)")):
+        assert chosen(course, {f"{real}.ipynb": right, f"{draft}.ipynb": wrong}).doubt
     assert "cut short" in chosen(course, {"a.ipynb": wrong, "a (1).ipynb": b"{"}).doubt
     assert "a.pdf" in chosen(course, {"a.ipynb": Work(course, blank=True), "a.pdf": b"%"}).doubt
     assert chosen(course, {"a.ipynb.txt": right, "data.csv": b"1"}).notebook

@@ -50,6 +50,16 @@ CASES = {
         f"{WRONG}def fill():\n    import absent\n    overall.update(absent.f())\nfill()",
         Cause.FAILED_STATEMENT,
     ),
+    "by-an-alias": (f"{WRONG}mine = overall\nmine.update(absent())", Cause.FAILED_STATEMENT),
+    "in-a-loop": (f"{WRONG}for d in [overall]: d['slope'] = absent()", Cause.FAILED_STATEMENT),
+    "as-an-argument": (
+        f"{WRONG}def fill(d):\n    d['slope'] = absent()\ndone = fill(overall)",
+        Cause.FAILED_STATEMENT,
+    ),
+    "beside-the-stub": (
+        lambda w: w.put("overall", "overall = None").add("overall", WRONG.title()),
+        Cause.UNDEFINED,
+    ),
     "in-a-magic": ("overall = None\n%time overall = absent()", Cause.FAILED_STATEMENT),
     "another-name": (f"overall = None\n{RIGHT.replace('overall', 'mine')}", Cause.UNDEFINED),
     "right-at-end": (lambda w: w.put("overall", WRONG).add("diagnosis", RIGHT), Cause.RIGHT_AT_END),

@@ -57,6 +57,9 @@ def graded(new_lab, pool):
         (CANVAS + '"One, Simulated",101,s1,A,{}', "EX", "EX", "kept 'EX', in place of the score"),
         (CANVAS + '"One, Simulated",101,s1,A,{}', "N/A", "N/A", "kept 'N/A'"),
         (CANVAS + '"One, Simulated",101,s1,A,{}', "3.00", "8", "s1 (3.00 to 8)"),
+        ("id,lab [weight: 20%]\ns1,{}", "", "8", "gives no maximum"),
+        ("id,Pre-lab quiz\ns1,{}", "", "8", "written under 'Pre-lab quiz'"),
+        ("id,name,lab\ns2,A,\ns9,Simulated One,{}", "", "", "no row of the sheet fits s1"),
         ("id,lab\ns1,{}", "excused", "excused", "kept 'excused'"),
         ("id,lab\ns1,{}", "-", "8", "gives no maximum, so the scores are out of 10"),
         ("id,lab [Total Pts: 100] |77\ns1,{}", "", "80", "scaled"),
@@ -98,6 +101,10 @@ def test_what_goes_in_a_cell(graded, sheet, before, after, words):
         ("Username,lab [Total Pts: up to 55 Score] |7\ns1,", "calculated by Blackboard"),
         ("Username,lab [Total Pts: 1,000 Score] |7\ns1,".replace(",", "\t", 1), "plain number"),
         ("Username,lab Scheme Symbol,End-of-Line Indicator\n#s1,,#", "does not hold points"),
+        ("id,Assignment: lab (Percentage)\ns1,", "does not hold points"),
+        ("Last Name,First Name,Username,lab [Total Pts: 5] |7\nOne,Simulated,s9,", "No row"),
+        ("Last Name,First Name,OrgDefinedId,lab Points Grade\nOne,Simulated,#s9,", "No row"),
+        ("Name,Email,lab\nSimulated One,s9@example.org,", "No row"),
         ("id,name,group,essay,year\nstudent01,Simulated One,A,,2027", "Name one with --column"),
     ],
 )
@@ -204,6 +211,7 @@ def test_an_underscore_in_a_blackboard_username_does_not_make_it_anothers(new_la
     course = new_lab([Student("lee"), Student("bo"), Student("123", "Simulated", "Kim")])
     name = "lab_{}_attempt_2024-09-20-22-35-01{}".format
     files = {name(login, "_a.ipynb"): lab_work(course) for login in ("ann_lee", "bo", "k_bo")}
+    files[name("stranger", "_with lee.ipynb")] = lab_work(course)
     files[name("k_bo", ".txt")] = b"Name: Simulated Kim (k_bo)\r\nAssignment: lab"
     scores = {id: one.score for id, one in grade_download(course, pool, files).items()}
     assert scores == {"lee": None, "bo": 8, "123": 8}

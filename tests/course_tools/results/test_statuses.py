@@ -11,9 +11,11 @@ from course_tools.course.handout import write_handout
 from course_tools.errors import CourseError
 from course_tools.grading import submission
 from course_tools.grading.findings import Cause
+from course_tools.results.marking.page import write_pages
 from tests.course_tools.classroom import (
     FILE,
     NAME,
+    PPV,
     WRONG_PPV,
     Work,
     configure,
@@ -125,6 +127,32 @@ def test_a_mark_for_code_follows_that_code_and_its_helpers_alone(course, pool):
     assert grade(course, pool)["a"].score == 8.5
     hand_in(course, "a", bytes(work).replace(b"SCALE = 2", b"SCALE = 3"))
     assert marks(grade(course, pool)["a"]) == [None, 2, 2, 2, 1.5]
+
+
+def test_a_mark_follows_the_cells_that_were_added_for_its_answer(course, pool):
+    def work(code, more):
+        renamed = Work(course).put("ppv", "").add("ppv", code.replace("calculate", "my"))
+        return renamed.add("advice", more, "markdown")
+
+    hand_in(course, "a", work(WRONG_PPV, "In two parts."))
+    assert marks(grade(course, pool)["a"]) == [None, 2, 2, 2, None]
+    assert "In two parts." in write_pages(course, NAME)[0][0].path.read_text("utf-8")
+    for task in ("check_ppv", "advice"):
+        mark(course, "a", task, 0)
+    hand_in(course, "a", work(PPV, "In two parts."))
+    assert marks(grade(course, pool)["a"]) == [None, 2, 2, 2, 0]
+    hand_in(course, "a", work(PPV, "Better."))
+    assert marks(grade(course, pool)["a"])[-1] is None
+
+
+def test_extra_credit_belongs_to_its_answer_too(course, pool):
+    with nbgraders_gradebook(course) as gradebook:
+        gradebook.find_grade("check_ppv", NAME, NAME, "a").extra_credit = 3
+        gradebook.db.commit()
+    hand_in(course, "a", Work(course).put("ppv", WRONG_PPV))
+    assert grade(course, pool)["a"].score is None
+    mark(course, "a", "check_ppv", 0)
+    assert exported(course)["a"].score == 10.5
 
 
 def test_marks_for_one_unreadable_file_do_not_pass_to_another(course, pool):

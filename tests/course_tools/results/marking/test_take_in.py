@@ -108,6 +108,7 @@ def test_every_fault_is_named_with_its_line_and_nothing_goes_in(course):
         "s1,advice,-1,": "from 0 to 2",
         "s1,advice,nan,": "'nan' is not a number",
         "s1,advice,1,5": "Write 1.5, not 1,5",
+        "s1,advice,0,5 good": "Write 1.5, not 1,5",
         "s9,advice,1,": "no student 's9'",
         "s1,essay,1,": "no task 'essay'. The tasks are: check_nnt, advice",
         "s1,,1,": "no task ''",
@@ -135,17 +136,20 @@ def test_a_marker_replaces_only_their_own_mark_or_one_that_they_saw(course):
     with pytest.raises(CourseError, match="line 2: .* someone else has given it 1"):
         take(course, second("s1", 2))
     assert "s1's advice: 1 to 1.5" in take(course, first("s1", 1.5))
-    mark(course, "s1", "advice", 0.5, name=LAB)
+    mark(course, "s1", "advice", 0.5, "See me.", name=LAB)
+    assert "Took in 0 mark(s). 1 had been taken in before." in take(course, first("s1", 1.5))
     with pytest.raises(CourseError, match="someone else has given it 0.5"):
-        take(course, first("s1", 1.5))
+        take(course, first("s1", 1))
     take(course, saver(course, "m2")("s1", 2))
-    assert advice(course)[1] == 2
+    assert (advice(course)[1], exported(course)["s1"].tasks[1].comments) == (2, ["See me."])
+    take(course, HEAD + "s1,advice,,(none)")
+    assert (advice(course)[1], exported(course)["s1"].tasks[1].comments) == (2, [])
     with pytest.raises(CourseError, match="is for 'other', not lab"):
         take(course, first("s2", 1).replace(f",{LAB},", ",other,"))
 
 
 def test_a_mark_for_an_answer_that_has_changed_is_not_final(course, pool):
-    take(course, typed_before := HEAD + "007,advice,2,")
+    take(course, typed_before := HEAD + "007,advice,2,Good.")
     save = saver(course, "m1")
     for student in ("007", "s1", "s2"):
         hand_in(course, student, lab_work(course, advice="Another answer."), LAB)
@@ -157,6 +161,7 @@ def test_a_mark_for_an_answer_that_has_changed_is_not_final(course, pool):
     save = saver(course, "m1")
     take(course, save("s1", 2), *files[1:])
     assert advice(course) == [None, 2, 2]
+    assert "removed the earlier comment, 'Good.'" in take(course, HEAD + "007,advice,1,")
     edit_exercise(course, "notebook.py", '"points": 2', '"points": 4', LAB)
     grade(course, pool, LAB)
     assert "Took in 0" in take(course, save("007", 2))
