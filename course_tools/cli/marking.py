@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import CourseError
-from .app import Command, Name, app, say
+from .app import Command, Name, app, console, say
 
 
 @app.command(cls=Command)
@@ -68,10 +68,12 @@ def mark(
 
     if files and markers:
         raise CourseError("--markers makes pages, and --from takes marks in. Give one of them.")
-    if files:
-        say(*terminal.marks_taken(name, take_in_marks(Course.find(), name, files)))
-    else:
-        say(*terminal.pages_written(name, *write_pages(Course.find(), name, markers or 1)))
+    with console.status("Reading the class's work"):
+        if files:
+            lines = terminal.marks_taken(name, take_in_marks(Course.find(), name, files))
+        else:
+            lines = terminal.pages_written(name, *write_pages(Course.find(), name, markers or 1))
+    say(*lines)
 
 
 @app.command("return", cls=Command)

@@ -29,6 +29,15 @@ class AnswerShown:
     points: float
 
 
+@dataclass(frozen=True)
+class LineMarked:
+    """A line of a rubric, and the share of its points that was given."""
+
+    text: str
+    points: float
+    share: float
+
+
 @dataclass
 class MarkRecord:
     """Stored as marked/STUDENT/NAME.json. A mark is a score, and what it was for if known.
@@ -40,6 +49,8 @@ class MarkRecord:
     shown: dict[str, AnswerShown] = field(default_factory=dict)
     marks: dict[str, tuple[float, AnswerShown | None]] = field(default_factory=dict)
     extras: dict[str, tuple[float, AnswerShown | None]] = field(default_factory=dict)
+    rubrics: dict[str, list[LineMarked]] = field(default_factory=dict)
+    page: str = ""  # Such as "1 of 2".
     on_page: dict[str, AnswerShown] = field(default_factory=dict)
     markers: dict[str, dict[str, tuple[float | None, str]]] = field(default_factory=dict)
 
@@ -96,7 +107,7 @@ def shown_in(
                 (c.source.strip(), c.get("attachments") or {}) for c in answers + added
             ]
             parts += [statement.text for statement in _code(unlocked) if statement in needed]
-            if result and all(map(_is_untouched, answers)):
+            if result and all(map(is_untouched, answers)):
                 # So a mark is for something else that was handed in, such as a PDF.
                 parts.append(result.submission)
             shown[item.id] = AnswerShown(
@@ -113,7 +124,7 @@ def added_cells(
     Beside a written answer, those are the ones in its task. Otherwise they could be anywhere.
     """
     answer = next((cell for cell in cells if grade_id(cell) == item.cell), None)
-    if answer and is_answer(answer) and not _is_untouched(answer):
+    if answer and is_answer(answer) and not is_untouched(answer):
         at = cells.index(answer)
         bounds = [-1, *(n for n, cell in enumerate(cells) if grade_id(cell)), len(cells)]
         before, after = bounds[bounds.index(at) - 1], bounds[bounds.index(at) + 1]
@@ -125,7 +136,7 @@ def _code(cells: list[NotebookNode]) -> list[Statement]:
     return [each for cell in cells if cell.cell_type == "code" for each in statements(cell.source)]
 
 
-def _is_untouched(cell: NotebookNode) -> bool:
+def is_untouched(cell: NotebookNode) -> bool:
     return is_answer(cell) and cell.metadata.nbgrader.get("checksum") == compute_checksum(cell)
 
 

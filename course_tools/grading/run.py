@@ -12,6 +12,7 @@ from ..exercises.source import working_in
 from ..sandbox.pool import KernelPool, NoKernel
 from .execute.judge import AnswerKey
 from .findings import Cause, Result
+from .intake.by_hand import recognise_placed_files
 from .intake.download import take_in
 from .intake.receipts import Intake
 from .repair.outline import Outline
@@ -41,6 +42,7 @@ def grade(
             f"submitted/ has no work for {assignment.name}. To grade a download, add --from "
             "ZIP_OR_DIR."
         )
+    recognise_placed_files(assignment)
     intake = _enrol_submitters(assignment, gradebook)
     results = {s: ungraded_result(outlines, s, intake) for s in assignment.submitters()}
     known = gradebook.entries(assignment.name)

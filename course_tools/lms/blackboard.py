@@ -25,7 +25,8 @@ _FILE = re.compile(
 _OWNER = re.compile(r"\A[^:\n]{1,20}: *(?P<name>.*?) *\((?P<login>[^()\n]+)\)\s*$", re.MULTILINE)
 # A heading such as "lab [Total Pts: 100 Score] |77". The words in brackets are translated.
 _COLUMN = re.compile(
-    r"(?=.*(?:Total Pts|\|\d+$))(?P<name>.*?) *\[[^\[\]:]+: *(?P<calculated>[^\d\]]*)(?P<most>\d[\d.,]*) *(?P<shown>[^\]]*)\]"
+    r"(?=.*(?:Total Pts|\|\d+$))"
+    r"(?P<name>.*?) *\[[^\[\]:]+: *(?P<calculated>[^\d\]]*)(?P<most>\d[\d.,]*) *(?P<shown>[^\]]*)\]"
     r" *(?:\|\d+)?"
 )
 _NOT_POINTS = ("percentage", "letter", "text", "complete/incomplete")

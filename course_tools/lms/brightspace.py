@@ -21,7 +21,8 @@ UPLOAD = (
 
 _KEYS = (("orgdefinedid", "org defined id"), ("username", "user name"))
 _FOLDER = re.compile(
-    r"(?P<folder>(?P<account>\d+-\d+) - (?P<name>.+?) ?- (?P<time>[^-]*\d{4}[^-]* \d{3,4}[^-]{0,6}?))"
+    r"(?P<folder>(?P<account>\d+-\d+) - (?P<name>.+?) ?- "
+    r"(?P<time>[^-]*\d{4}[^-]* \d{3,4}[^-]{0,6}?))"
     r"(?: - (?P<rest>.+))?"
 )
 # "Sep 20, 2024 926 AM", or with the day first. Any other language's gives no time.

@@ -9,7 +9,7 @@ from .. import storage
 from ..course.assignment import Assignment
 from ..exercises.notebooks import grade_id
 from ..grading.findings import Finding, Outcome
-from ..grading.marked import graded_notebooks
+from ..grading.marked import graded_notebooks, is_untouched
 from ..grading.submission import exchange_files
 from . import pages
 from .pictures import Passage, passages
@@ -53,6 +53,8 @@ def as_comment(assignment: Assignment, one: StudentResult) -> str:
     for task in one.tasks:
         score, points = task.score or 0, task.item.points
         why = [mistake.explanation for mistake in task.finding.mistakes if score < points]
+        short = (line for line in one.rubric(task) if line.share < 1)
+        why += [f"{'Partly met' if line.share else 'Not met'}: {line.text}" for line in short]
         lines.append(
             " ".join([f"{task.item.title}: {score:g} of {points:g}.", *why, *task.comments])
         )
@@ -86,7 +88,8 @@ def _section(
         tone, verdict = "wrong", "Not answered" if blank else "Not right yet"
     reading = assignment.section(item) if tone in ("wrong", "part") else ""
     cells = notebooks[item.notebook].cells if item.notebook in notebooks and not blank else []
-    answer = [part for cell in cells if grade_id(cell) in item.answers for part in passages(cell)]
+    written = (cell for cell in cells if grade_id(cell) in item.answers and not is_untouched(cell))
+    answer = [part for cell in written for part in passages(cell)]
     return _Section(task, tone, verdict, _failing_case(task.finding), reading, answer)
 
 

@@ -52,7 +52,7 @@ class Insights:
     scores: list[float]
     rates: list[TaskRate]
     mistakes: list[CommonMistake]
-    unnamed: int
+    unnamed: Counter[str]
     struggling: list[tuple[StudentResult, float]]
 
     @property
@@ -95,7 +95,7 @@ def summarise(assignment: Assignment, everyone: list[StudentResult]) -> Insights
             CommonMistake(item, explanations, assignment.section(item), students)
             for (item, explanations), students in made.most_common(_MISTAKES_SHOWN)
         ],
-        sum(not task.finding.mistakes for task in failures),
+        Counter(task.item.title for task in failures if not task.finding.mistakes),
         sorted((pair for pair in scored if pair[1] < out_of / 2), key=lambda pair: pair[1]),
     )
 

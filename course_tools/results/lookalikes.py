@@ -68,10 +68,14 @@ def alike(answers: Mapping[Student | None, str], given: str) -> list[list[Text]]
     table = CountVectorizer(analyzer=list).fit_transform(runs[who] for who in authors)
     shared = (table @ table.T).toarray()
     sizes = shared.diagonal()
-    count, group_of = connected_components(shared >= _SHARE * np.minimum.outer(sizes, sizes))
-    groups = [[authors[at] for at in np.flatnonzero(group_of == n)] for n in range(count)]
+    closeness = shared / np.minimum.outer(sizes, sizes)
+    np.fill_diagonal(closeness, 0)
+    _, group_of = connected_components(closeness >= _SHARE)
+    closest = closeness.max(axis=1)
+    # The closest groups come first.
+    numbers = dict.fromkeys(group_of[at] for at in np.argsort(-closest) if closest[at] >= _SHARE)
     found = []
-    for group in sorted((group for group in groups if len(group) > 1), key=len):
+    for group in ([authors[at] for at in np.flatnonzero(group_of == n)] for n in numbers):
         counts = Counter(run for who in group for run in runs[who])
         common = {run for run, times in counts.items() if times > 1}
         found.append([Text(who, _pieces(answers[who], common)) for who in group])

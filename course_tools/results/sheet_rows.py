@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..course.roster import Student, words
+from ..course.roster import Student, squash, words
 from ..grading.intake.names import Matcher
 from ..lms import Label, Sheet
 
@@ -61,7 +61,7 @@ def _by_account(sheet: Sheet, label: Label, known: bool) -> list[int]:
     for at, number in enumerate(sheet.participants):
         if number == label.participant:
             names = (cell.removesuffix(number) for cell in sheet.table.rows[at])
-            trusted = known or label.anonymous or any(_same(name, label.name) for name in names)
+            trusted = known or label.anonymous or squash(label.name) in map(squash, names)
             return [at] if trusted else []
     accounts = {account.casefold() for account in label.logins or [label.user] if account}
     found = [at for at, user in enumerate(sheet.users) if user.casefold() in accounts]

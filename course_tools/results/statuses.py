@@ -1,5 +1,6 @@
 """Where each student stands. It is never stored, but worked out from the facts as they are."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from ..course.times import to_utc
 from ..grading import marked
 from ..grading.findings import Cause, Finding, Outcome, Reason, Result, unsure
 from ..grading.intake.receipts import Intake
+from ..lms import read_label
 from . import freshness
 from .wording import days, describe
 
@@ -82,6 +84,12 @@ class StudentResult:
         counts = task.by_hand and task.score is not None
         return self.record.marks[task.item.id][0] if counts else None
 
+    def rubric(self, task: TaskResult) -> list[marked.LineMarked]:
+        """How the task's mark was made up, if it was made from the rubric."""
+        lines, mark = self.record.rubrics.get(task.item.id, []), self.standing_mark(task)
+        total = sum(line.share * line.points for line in lines)
+        return lines if mark is not None and math.isclose(total, mark) else []
+
     @property
     def waiting(self) -> list[str]:
         """The tasks that only need marking."""
@@ -106,7 +114,8 @@ class StudentResult:
         if self.waiting:
             parts.append(f"Waiting for manual marks: {', '.join(self.waiting)}.")
         if self.status is Status.NEEDS_ATTENTION and self.so_far:
-            parts.append(f"Points so far: {self.so_far:g}.")
+            after = ", after the penalty" if self.penalty else ""
+            parts.append(f"Points so far{after}: {self.so_far:g}.")
         if self.penalty:
             parts.append(
                 f"Late, with a penalty of {self.penalty:g} ({days(self.days_late)} begun)."
@@ -132,8 +141,13 @@ def class_results(assignment: Assignment, gradebook: Gradebook) -> list[StudentR
     for id, student in sorted(students.items()):
         one, label = StudentResult(student, id in submitters or id in entries), labels.get(id)
         one.other_name = other_names.get(id, "")
+        theirs = [file for file in unplaced if id in file.candidates]
         if entry := entries.get(id):
             _fill(one, assignment, entry)
+            # Work that was placed by hand may have a later attempt among these.
+            if not (label and label.account):
+                rivals = (f for f in theirs if f.digest and read_label(f.file).account)
+                one.reasons += [Reason(Cause.FILE, f"{f.file} {f.reason}") for f in rivals]
             handed_in = entry.handed_in
             if (
                 label
@@ -147,9 +161,8 @@ def class_results(assignment: Assignment, gradebook: Gradebook) -> list[StudentR
         elif one.submitted:
             one.reasons = [Reason(Cause.NOT_GRADED)]
         else:
-            theirs = [file for file in unplaced if id in file.candidates]
             one.reasons = [Reason(Cause.FILE, f"{file.file} {file.reason}") for file in theirs]
-            if unplaced and not theirs:
+            if not theirs and any(not file.candidates for file in unplaced):
                 one.notes.append("Some files in the download could not be placed.")
             if other_names:
                 one.notes.append("May belong to a group that handed in under another student.")

@@ -59,14 +59,20 @@ def show_report(console: Console, report: GradingReport) -> None:
         for file in report.unplaced:
             console.print(_text(f"  {file.file} {file.reason}"))
         name = report.assignment.name
-        console.print(f"Copy any that is a student's work to submitted/ID/{name}/, and run again.")
+        console.print(
+            f"Unzip the download, and copy any that is a student's work into a folder "
+            f"submitted/ID/{name}/. Then run this again."
+        )
     for one in everyone if shown is not everyone else ():
         if one.other_name:
             console.print(_text(f'{one.student.id} handed in as "{one.other_name}": a group?'))
+    missing = [one.student.id for one in everyone if one.status is Status.MISSING]
+    if missing and shown is not everyone:
+        console.print(f"Nothing handed in by {some_of(missing)}.")
     if untimed := sum(one.untimed for one in everyone):
         console.print(
             f"{untimed} submission(s) came with no time, so no late penalty is charged here. "
-            "Your LMS's own late policy can apply to them."
+            "To charge one, see Deadlines in docs/grading.md."
         )
     console.print(_counts(report.assignment.name, everyone))
 
@@ -88,7 +94,7 @@ def pages_written(name: str, pages: list[MarkingPage], stale: list[str]) -> Iter
 
 
 def marks_taken(name: str, taken: TakenIn) -> Iterator[str]:
-    repeated = f" {taken.repeated} had been taken in before." if taken.repeated else ""
+    repeated = f" {taken.repeated} were taken in or replaced before." if taken.repeated else ""
     yield f"Took in {taken.count} mark(s).{repeated}"
     if taken.changed:
         yield "These changed what was there:"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ...course.assignment import Item
 from ...exercises.code import Kind, Names, Statement
@@ -57,12 +58,10 @@ class Evidence:
         place, answer = setters[-1].place if setters else None, ", ".join(sorted(names))
         absent = judged.blank or not judged.defined
         # With no answer to go by, any of the student's lines may have been meant as one.
-        stray = (
-            self._stray(any(step.statement.kind is Kind.DEFINITION for step in setters))
-            if judged.blank
-            else []
-        )
-        stray += [] if judged.defined else [*filter(_may_be_an_answer, self._steps)]
+        stray = [] if judged.defined else self._unused
+        if judged.blank and judged.defined:
+            kinds = {step.statement.kind for step in setters}
+            stray = [s for s in self._unused if s.statement.binds and s.statement.kind in kinds]
         attempts = [*(step for step in setters if step.own), *in_cells, *stray]
         failed = [step for step in (used + in_cells if absent else used) if step.failure]
         foreign = [s for s in failed if not s.known and s.statement.kind is not Kind.UNPARSABLE]
@@ -94,15 +93,16 @@ class Evidence:
             return self._naming_versions(Reason(Cause.ERROR, verdict.error, place), verdict.message)
         return _zero(judged, Outcome.FAILED)
 
-    def _stray(self, function: bool) -> list[Step]:
-        """What the student named outside the answer cells, and nothing that is checked uses."""
+    @cached_property
+    def _unused(self) -> list[Step]:
+        """What the student wrote outside the answer cells, and nothing that is checked uses."""
         given = (name for step in self._steps if not step.own for name in step.statement.uses)
         used = self._dependencies.of({*self._answers, *given})
         return [
             step
-            for step in filter(_may_be_an_answer, self._steps)
-            if step.statement.binds and step.statement not in used
-            if step.statement.kind is (Kind.DEFINITION if function else Kind.OTHER)
+            for step in self._steps
+            if step.own and not step.grade_id and step.statement not in used
+            if not step.statement.uses & {"check", "hint"}
         ]
 
     def _overwriting(self, used: Sequence[Step]) -> Finding | None:
@@ -130,10 +130,6 @@ class Evidence:
             or (not theirs and reason.cause is Cause.SAVED_PASS)
         ]
         return Finding(Outcome.UNSURE, message, reason=replace(reason, versions=tuple(versions)))
-
-
-def _may_be_an_answer(step: Step) -> bool:
-    return step.own and not step.grade_id and not step.statement.uses & {"check", "hint"}
 
 
 def _zero(judged: Judgement, outcome: Outcome, lead: str = "") -> Finding:

@@ -20,6 +20,7 @@ from ...tables import decode
 from .. import limits
 from ..repair.outline import Outline
 from ..repair.reading import Unreadable
+from .by_hand import digest_of, recognise_placed_files
 from .choose import NOT_WORK, choose, own_name
 from .files import File, in_folder, in_zip, on_disk, unzip
 from .names import Matcher, newcomer
@@ -31,6 +32,7 @@ def take_in(outlines: list[Outline], gradebook: Gradebook, download: Path) -> No
     root = assignment.course.root
     if root.is_relative_to(download.resolve()):
         raise CourseError(f"{download} holds the course itself. Give the download's own folder.")
+    recognise_placed_files(assignment)
     intake = Intake.load(root)
     with _opened(download) as files:
         sorter = _Sorter(assignment, gradebook.students(), intake)
@@ -44,7 +46,13 @@ def take_in(outlines: list[Outline], gradebook: Gradebook, download: Path) -> No
         # An earlier download's file that may be a known student's still stands against them.
         earlier = intake.unplaced.get(assignment.name, [])
         again = {file.name for file in files} | {one.file for one in sorter.unplaced}
-        undecided = [one for one in earlier if one.candidates and one.file not in again]
+        accounts = {read_label(name).account for name in again} - {""}
+        undecided = [
+            one
+            for one in earlier
+            if one.candidates and one.file not in again
+            if read_label(one.file).account not in accounts
+        ]
         intake.unplaced[assignment.name] = undecided + sorter.unplaced
         intake.save(root)
         gradebook.enrol(sorter.newcomers)
@@ -103,16 +111,21 @@ class _Sorter:
         files = [file for file in files if file.name in labels]
         shared = len(os.path.commonprefix([file.name.split("/")[:-1] for file in files]))
         by_login = any(map(self._matcher.by_login, labels.values()))
+        # Part of a username can stand for several accounts.
+        known = {(x.system, x.account): {id} for id, x in self._earlier.items() if not x.logins}
         # Notebooks first: with no roster, they name the students whom other files may join.
         for file in sorted(files, key=lambda file: not file.name.lower().endswith(".ipynb")):
             label = labels[file.name]
             # Where usernames are the roster's ids, an id in a file's own name is someone else's.
             label = replace(label, rest="") if by_login and label.logins else label
             owners = self._named(file, label, shared) if self._no_roster else None
-            self._place(file, self._matcher.owners(label) if owners is None else owners)
+            owners = self._matcher.owners(label) if owners is None else owners
+            if len(owners) != 1 and label.account:
+                owners = known.get((label.system, label.account), owners)
+            self._place(file, owners)
         for student, own in list(self.placed.items()):
             if reason := self._objection(student, [labels[file.name] for file in own]):
-                self.unplaced += [Unplaced(f.name, reason, [student]) for f in own]
+                self.unplaced += [Unplaced(f.name, reason, [student], digest_of(f)) for f in own]
                 del self.placed[student]
 
     def _objection(self, student: str, labels: list[Label]) -> str:
@@ -138,12 +151,13 @@ class _Sorter:
 
     def _place(self, file: File, owners: set[str]) -> None:
         if len(owners) == 1:
-            self.placed[owners.pop()].append(file)
+            self.placed[min(owners)].append(file)
         elif owners:
             reason = f"could belong to {' or '.join(sorted(owners))}"
-            self.unplaced.append(Unplaced(file.name, reason, sorted(owners)))
+            self.unplaced.append(Unplaced(file.name, reason, sorted(owners), digest_of(file)))
         else:
-            self.unplaced.append(Unplaced(file.name, file.refusal or "fits nobody on the roster"))
+            reason = file.refusal or "fits nobody on the roster"
+            self.unplaced.append(Unplaced(file.name, reason, [], digest_of(file)))
 
     def _named(self, file: File, label: Label, shared: int) -> set[str]:
         """With no roster, names that differ at all are different students."""

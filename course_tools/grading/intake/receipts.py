@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from ... import storage
 from ...course.roster import Student
@@ -31,11 +32,14 @@ class Unplaced:
     file: str
     reason: str
     candidates: list[str] = field(default_factory=list)
+    digest: str = ""  # Format 1 has none.
 
 
 @dataclass
 class Intake:
     """`enrolled` are the students who came from file names, not from a roster."""
+
+    FORMAT: ClassVar[int] = 2
 
     enrolled: list[str] = field(default_factory=list)
     receipts: dict[str, dict[str, Receipt]] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from ...exercises.code import statements
 from ...exercises.notebooks import grade_id, is_answer, is_check
 from ...grading.findings import Cause
 from ...grading.intake.receipts import Intake
-from ...grading.marked import added_cells, graded_notebooks
+from ...grading.marked import added_cells, graded_notebooks, is_untouched
 from ...grading.repair.outline import Outline
 from ...grading.repair.reading import SavedOutput
 from ...grading.submission import prepare
@@ -95,6 +95,13 @@ class Answers:
             saved = prepare(outline, one.student.id, self._intake).repaired.saved
 
         def is_shown(cell: NotebookNode) -> bool:
+            # What stands in for a file that cannot be read is not the student's.
+            if (
+                reason
+                and reason.cause is Cause.FILE
+                and (is_untouched(cell) or cell.cell_type == "raw")
+            ):
+                return False
             if grade_id(cell) in (*item.answers, item.cell):
                 return bool(item.answers) or is_check(cell)
             if reason and reason.place and cell.get("execution_count") == reason.place.cell:
@@ -120,6 +127,9 @@ def _why(one: StudentResult, task: TaskResult) -> str:
     parts = [describe(reason) for reason in reasons]
     if task.by_hand and task.score is None:
         parts.append(f"Its earlier mark was {one.record.marks[task.item.id][0]:g}.")
+        parts += ["The comment is from then."] if task.comments else []
+    if any(reason.cause is Cause.FILE for reason in reasons):
+        parts.append("The instructor has the file in `submitted/`, under this student's id.")
     return " ".join(parts)
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...errors import CourseError
@@ -13,7 +13,7 @@ from ...tables import Table, as_text, read_table
 _NEEDED = (("student_id", "student", "id"), ("task", "question"), ("mark", "marks", "score"))
 _COMMENT = ("comment", "comments", "feedback")
 # What the page adds. See docs/marking.md.
-_FROM_PAGE = ("assignment", "answer", "marker", "replaces")
+_FROM_PAGE = ("assignment", "answer", "marker", "replaces", "rubric")
 _DECIMALS = re.compile(r"\d+$|[27]?5\b")
 # A comment that removes the one that is there. An empty one leaves it.
 NO_COMMENT = "(none)"
@@ -23,6 +23,8 @@ NO_COMMENT = "(none)"
 class Row:
     """One line of a marks file, as text."""
 
+    # An unquoted 1,5 in a file of commas reads as a mark of 1 and a comment of 5.
+    may_be_split: bool
     where: str
     student: str
     task: str
@@ -32,8 +34,7 @@ class Row:
     answer: str
     marker: str
     replaces: str
-    # An unquoted 1,5 in a file of commas reads as a mark of 1 and a comment of 5.
-    may_be_split: bool
+    rubric: str
 
 
 def as_number(text: str) -> float | None:
@@ -52,12 +53,13 @@ def read_marks(path: Path) -> Iterator[Row]:
     columns += [_cells(table, name) for name in _FROM_PAGE]
     after_mark = (table.find(*_NEEDED[2]) or 0) + 1
     commas = getattr(table.source, "separator", "") == ","
-    for at, (student, task, mark, comment, *rest) in enumerate(zip(*columns, strict=True)):
-        assignment, answer, marker, replaces = rest
+    for at, cells in enumerate(zip(*columns, strict=True)):
+        row = Row(False, table.where(at), *cells)
         following = "".join(table.rows[at][after_mark : after_mark + 1])
-        split = commas and not answer and mark.isdigit() and bool(_DECIMALS.match(following))
-        where = table.where(at)
-        yield Row(where, student, task, mark, comment, assignment, answer, marker, replaces, split)
+        split = (
+            commas and not row.answer and row.mark.isdigit() and bool(_DECIMALS.match(following))
+        )
+        yield replace(row, may_be_split=split)
 
 
 def _cells(table: Table, *headings: str) -> list[str]:

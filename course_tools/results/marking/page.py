@@ -3,9 +3,9 @@
 import base64
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
 from pathlib import Path
 
 from ... import storage
@@ -48,17 +48,15 @@ def write_pages(course: Course, name: str, markers: int = 1) -> tuple[list[Marki
         ]
         if markers > max(len(queues), 1):
             raise CourseError(f"Only {len(queues)} student(s) have work for {markers} markers.")
-        # In no order that tells whose they are. Unmarked work is dealt first, so it is even too.
-        queues.sort(key=lambda own: (not _unmarked(own), digest(unique_id, own[0].one.student.id)))
-        shares: list[list[Answer]] = [[] for _ in range(markers)]
-        for share, own in zip(cycle(shares), queues):
-            share += own
+        # In no order that tells whose they are.
+        queues.sort(key=lambda own: digest(unique_id, own[0].one.student.id))
+        shares = _deal(queues, markers) if queues else {}
+        for own in queues:
             record = own[0].one.record
             record.on_page |= {each.task.item.id: record.shown[each.task.item.id] for each in own}
             record.save(assignment, own[0].one.student.id)
         written = []
-        for number, share in enumerate(shares if queues else [], start=1):
-            part = f"{number} of {markers}" if markers > 1 else ""
+        for part, share in shares.items():
             stem = "-".join([name, *part.split()])
             path = course.root / "marking" / f"{stem}.html"
             storage.write(path, _render(assignment, share, unique_id, stem, part))
@@ -71,6 +69,24 @@ def write_pages(course: Course, name: str, markers: int = 1) -> tuple[list[Marki
         if one.submitted and not (one.tasks and all(can_be_marked(one, t) for t in one.tasks))
     ]
     return written, stale
+
+
+def _deal(queues: list[list[Answer]], markers: int) -> dict[str, list[Answer]]:
+    """Students stay with their marker. Others are dealt in turn, those with unmarked work first."""
+    if markers == 1:
+        return {"": [answer for own in queues for answer in own]}
+    parts = [f"{number} of {markers}" for number in range(1, markers + 1)]
+    records = [own[0].one.record for own in sorted(queues, key=lambda own: not _unmarked(own))]
+    sizes = Counter(record.page for record in records)
+    for record in records:
+        if record.page not in parts:
+            record.page = min(parts, key=sizes.__getitem__)
+            sizes[record.page] += 1
+    return {
+        part: [answer for own in queues for answer in own if answer.one.record.page == part]
+        for part in parts
+        if sizes[part]
+    }
 
 
 def _unmarked(answers: Sequence[Answer]) -> int:
@@ -128,4 +144,5 @@ def _as_data(answer: Answer, question: int) -> dict[str, object]:
         "code": answer_code(one.record.shown[task.item.id]),
         "mark": one.standing_mark(task),
         "comment": answer.comment,
+        "shares": [line.share for line in one.rubric(task)] or None,
     }

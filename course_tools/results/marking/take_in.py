@@ -8,14 +8,17 @@ from ...course.assignment import Assignment, digest
 from ...course.folder import Course
 from ...course.update import exclusive_use
 from ...errors import CourseError
+from ...grading.marked import LineMarked
 from ..feedback import write_feedback
 from ..sheet_rows import index_of_ids
 from ..statuses import StudentResult, TaskResult, class_results
 from .answers import can_be_marked
 from .marks_file import NO_COMMENT, Row, as_number, read_marks
 from .page import answer_code
+from .question import question
 
 _PROBLEMS_SHOWN = 30
+_SHARES = {"no": 0, "half": 0.5, "yes": 1}
 
 
 @dataclass
@@ -56,10 +59,7 @@ def take_in_marks(course: Course, name: str, paths: Sequence[Path]) -> TakenIn:
         batch.add_all(rows)
         marks = {key: each.mark for key, each in batch.given.items() if each.mark is not None}
         gradebook.set_marks(name, marks, batch.comments())
-        for given in batch.from_pages:
-            sent = given.one.record.markers.setdefault(given.task.item.id, {})
-            sent[given.row.marker] = _sent(given.row)
-            given.one.record.save(assignment, given.one.student.id)
+        batch.record_how_given()
         batch.result.count = len(marks)
         batch.result.everyone = class_results(assignment, gradebook)
         write_feedback(assignment, batch.result.everyone)
@@ -72,7 +72,7 @@ class _Batch:
         self._everyone = {one.student.id: one for one in everyone}
         self._ids = index_of_ids(self._everyone)
         self.given: dict[tuple[str, str], _Given] = {}
-        self.from_pages: list[_Given] = []
+        self._from_pages: list[_Given] = []
         self.result = TakenIn()
 
     def add_all(self, rows: Sequence[Row]) -> None:
@@ -113,7 +113,10 @@ class _Batch:
     def _add(self, given: _Given) -> None:
         row, one, item = given.row, given.one, given.task.item
         if _is_for_another_answer(given):
-            self.result.outdated.append(f"{row.where}: {given.subject}")
+            if one.reasons or given.task.score is None or not given.task.by_hand:
+                self.result.outdated.append(f"{row.where}: {given.subject}")
+            else:
+                self.result.repeated += 1
             return
         if given.mark is not None and not 0 <= given.mark <= item.points:
             raise _Refused(
@@ -125,7 +128,7 @@ class _Batch:
             # Each save repeats a marker's earlier rows, which must not undo a change made since.
             self.result.repeated += 1
             return
-        self.from_pages += [given] if row.marker else []
+        self._from_pages += [given] if row.marker else []
         earlier = self.given.setdefault((one.student.id, item.id), given)
         if earlier is not given:
             earlier.comments += given.comments
@@ -155,6 +158,23 @@ class _Batch:
             old = " ".join(given.task.comments)
             self.result.changed.append(f"{given.subject}: removed the earlier comment, {old!r}")
 
+    def record_how_given(self) -> None:
+        for given in self._from_pages:
+            sent = given.one.record.markers.setdefault(given.task.item.id, {})
+            sent[given.row.marker] = _sent(given.row)
+        for (student, task), given in self.given.items():
+            if given.mark is not None:
+                given.one.record.rubrics[task] = self._rubric(given)
+            given.one.record.save(self._assignment, student)
+
+    def _rubric(self, given: _Given) -> list[LineMarked]:
+        lines = question(self._assignment, given.task.item).rubric
+        shares = [_SHARES[word] for word in given.row.rubric.split() if word in _SHARES]
+        if len(lines) < 2 or len(shares) != len(lines):
+            # The same mark again, as when only the comment has changed, keeps its lines.
+            return given.one.rubric(given.task)
+        return [LineMarked(x.text, x.points, n) for x, n in zip(lines, shares, strict=True)]
+
     def comments(self) -> dict[tuple[str, str], str]:
         return {
             (student, cell): "\n".join(c for c in dict.fromkeys(given.comments) if c != NO_COMMENT)
@@ -164,7 +184,7 @@ class _Batch:
 
 
 def _sent(row: Row) -> tuple[float | None, str]:
-    return as_number(row.mark), digest(row.comment, row.answer)
+    return as_number(row.mark), digest(row.comment, row.answer, row.rubric)
 
 
 def _is_for_another_answer(given: _Given) -> bool:

@@ -41,7 +41,7 @@ function recordOf(answer) {
   return overruled ? undefined : record;
 }
 
-const stateOf = (answer) => recordOf(answer) ?? { mark: answer.mark, comment: answer.comment };
+const stateOf = (answer) => recordOf(answer) ?? { mark: answer.mark, comment: answer.comment, shares: answer.shares };
 const isMarked = (answer) => stateOf(answer).mark !== null;
 const unsaved = () => [...kept].filter(([key, record]) => key.startsWith("mark:") && !record.saved);
 
@@ -65,7 +65,8 @@ function change(changes) {
 /** How much of each rubric line is given. A mark that was typed says so only at the extremes. */
 function shares() {
   const state = stateOf(answers[at]);
-  return state.shares ?? question().lines.map(() => Number(state.mark === question().points));
+  const { lines, points } = question();
+  return state.shares?.length === lines.length ? state.shares : lines.map(() => Number(state.mark === points));
 }
 
 function setShares(given) {
@@ -206,10 +207,11 @@ function save() {
   if (!records.size) return say("There is nothing to save yet.");
   const rows = [...records.values()].map((r) =>
     [r.student, r.task, r.mark, commentOf(r), assignment, r.code, kept.get("marker"), r.replaces]
+      .concat((r.shares ?? []).map((share) => ["no", "half", "yes"][2 * share]).join(" "))
       .map(csvCell)
       .join(","),
   );
-  const lines = ["\ufeffstudent_id,task,mark,comment,assignment,answer,marker,replaces", ...rows, ""];
+  const lines = ["\ufeffstudent_id,task,mark,comment,assignment,answer,marker,replaces,rubric", ...rows, ""];
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([lines.join("\r\n")], { type: "text/csv" }));
   link.download = file;

@@ -9,6 +9,7 @@ import pytest
 
 from course_tools.course.roster import Student
 from course_tools.errors import CourseError
+from course_tools.grading.intake.receipts import Intake
 from course_tools.results.grades import collect
 from course_tools.results.returns import write_return
 from course_tools.results.sheets import fill_sheet
@@ -16,7 +17,9 @@ from tests.course_tools.classroom import (
     LAB,
     LAB_ROSTER,
     course_command,
+    grade,
     grade_download,
+    hand_in,
     lab_work,
     nbgraders_gradebook,
     zipped,
@@ -243,3 +246,25 @@ def test_a_roster_with_no_names_is_pointed_out(new_lab, tmp_path):
     (tmp_path / "r.csv").write_text("Imię,Nazwisko,Poczta\nA,B,ab@example.org", encoding="utf-8")
     options = ["--roster", tmp_path / "r.csv", "--exercises", course.root / "exercises"]
     assert "No names were found" in course_command(course, "init", tmp_path / "next", *options)
+
+
+def test_a_namesakes_file_that_is_placed_by_hand_keeps_its_time_and_its_account(new_lab, pool):
+    course = new_lab([Student(id, "Simulated", "Twin") for id in ("a", "b")] + [Student("c")])
+    course_command(course, "due", LAB, "2030-01-01 UTC", "--penalty", "10%")
+    name = "50{}-77 - Simulated Twin - Jan {}, 2030 900 AM/lab.ipynb".format
+    files = {name(1, 2): lab_work(course), name(2, 1): lab_work(course, right=False)}
+    assert [one.status for one in grade_download(course, pool, files).values()] == [
+        *["needs_attention"] * 2,
+        "missing",
+    ]
+    hand_in(course, "a", files[name(1, 2)], LAB)
+    hand_in(course, "b", lab_work(course).wrap("nnt", "# Sent by email"), LAB)
+    a, b, c = grade(course, pool, LAB).values()
+    assert (a.score, b.score, c.note) == (7, None, "") and name(2, 1) in b.note
+
+    hand_in(course, "b", files[name(2, 1)], LAB)
+    found = grade_download(course, pool, files | {name(2, 4): lab_work(course)})
+    assert [one.score for one in found.values()] == [7, 5, None]
+    assert not Intake.load(course.root).unplaced[LAB]
+    folders = [path.partition("/")[0] for path in returned(course)[0].namelist()]
+    assert folders == [name(1, 2).partition("/")[0], name(2, 4).partition("/")[0]]

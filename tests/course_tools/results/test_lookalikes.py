@@ -33,7 +33,16 @@ def test_a_copy_is_found_through_new_numbers_words_order_and_additions():
         padded=f"{OWN_WORDS[4]} {OWN_WORDS[6]}",
         short=OWN_WORDS[6],
     )
-    assert found == [{"padded", "short"}, {"original", "numbers", "reworded", "reordered"}]
+    assert sorted(found, key=len) == [
+        {"padded", "short"},
+        {"original", "numbers", "reworded", "reordered"},
+    ]
+
+
+def test_the_closest_come_first():
+    loose = OWN_WORDS[1].replace("a lot", "steeply").replace("arrange", "order")
+    found = groups(a=OWN_WORDS[1], b=loose, c=OWN_WORDS[3], d=OWN_WORDS[3], e=OWN_WORDS[3])
+    assert found == [{"c", "d", "e"}, {"a", "b"}]
 
 
 def test_insights_show_them_side_by_side_and_name_who_waits(new_lab, pool):

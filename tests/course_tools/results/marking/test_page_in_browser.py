@@ -17,7 +17,16 @@ from course_tools.demo.simulated_class import OWN_WORDS
 from course_tools.results.insights import write_insights
 from course_tools.results.marking.page import write_pages
 from course_tools.results.marking.take_in import take_in_marks
-from tests.course_tools.classroom import NAME, WRONG_PPV, Work, exported, grade, hand_in, mark
+from tests.course_tools.classroom import (
+    NAME,
+    WRONG_PPV,
+    Work,
+    exported,
+    feedback,
+    grade,
+    hand_in,
+    mark,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -120,6 +129,8 @@ def test_a_class_is_marked_in_three_keys_an_answer_and_taken_in(course, page, tm
         (0.5, comment),
         (1.5, []),
     ]
+    lines = re.findall(r'<li class="(\w+)"><span class="badge">(.*?)<', feedback(course, order[2]))
+    assert lines == [("wrong", "0 of 1"), ("part", "0.5 of 1")]
     assert results["d"].tasks[1].score == 1.5 and all(one.score for one in results.values())
 
 

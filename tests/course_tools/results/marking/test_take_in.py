@@ -137,7 +137,9 @@ def test_a_marker_replaces_only_their_own_mark_or_one_that_they_saw(course):
         take(course, second("s1", 2))
     assert "s1's advice: 1 to 1.5" in take(course, first("s1", 1.5))
     mark(course, "s1", "advice", 0.5, "See me.", name=LAB)
-    assert "Took in 0 mark(s). 1 had been taken in before." in take(course, first("s1", 1.5))
+    assert "Took in 0 mark(s). 1 were taken in or replaced before." in take(
+        course, first("s1", 1.5)
+    )
     with pytest.raises(CourseError, match="someone else has given it 0.5"):
         take(course, first("s1", 1))
     take(course, saver(course, "m2")("s1", 2))
@@ -167,16 +169,29 @@ def test_a_mark_for_an_answer_that_has_changed_is_not_final(course, pool):
     assert "Took in 0" in take(course, save("007", 2))
 
 
-def test_the_class_is_split_evenly_by_what_is_left_to_mark(course):
-    shares = on_pages(course, "--markers", 2)
-    assert sorted(answer["student"] for share in shares for answer in share) == ["007", "s1", "s2"]
-    assert [len(share) for share in shares] == [2, 1]
-    take(course, HEAD + f"{shares[1][0]['student']},advice,1,")
-    shares = on_pages(course, "--markers", 2)
-    assert [sum(answer["mark"] is None for answer in share) for share in shares] == [1, 1]
+def test_the_class_is_split_evenly_and_students_stay_with_their_marker(course, pool):
+    def split():
+        return [{answer["student"] for answer in page} for page in on_pages(course, "--markers", 2)]
+
+    first, second = split()
+    assert (len(first), len(second), first | second) == (2, 1, {"007", "s1", "s2"})
+    take(course, HEAD + f"{min(first)},advice,1,")
+    hand_in(course, "absent", lab_work(course, advice="Late."), LAB)
+    grade(course, pool, LAB)
+    assert split() == [first, second | {"absent"}]
     assert len(on_pages(course)) == 1
-    with pytest.raises(CourseError, match="Only 3"):
-        on_pages(course, "--markers", 4)
+    with pytest.raises(CourseError, match="Only 4"):
+        on_pages(course, "--markers", 5)
+
+
+def test_a_file_that_is_no_notebook_shows_no_starter_code_as_an_answer(course, pool):
+    hand_in(course, "absent", {"work.pdf": b"%PDF"}, LAB)
+    grade(course, pool, LAB)
+    on_pages(course)
+    page = (course.root / "marking/lab.html").read_text("utf-8")
+    assert "work.pdf is not a notebook. The instructor has the file" in page
+    take(course, HEAD + "absent,nnt,8,\nabsent,advice,2,")
+    assert not re.search("YOUR (CODE|ANSWER)", page + feedback(course, "absent", LAB))
 
 
 def test_codes_go_out_in_a_sheets_comments(new_course, tmp_path):

@@ -1,0 +1,45 @@
+"""Recognise a file of a download that the instructor has copied to `submitted/`."""
+
+from contextlib import suppress
+
+from ...course.assignment import Assignment, digest
+from ...lms import Label, read_label
+from .. import limits
+from ..repair.reading import Unreadable
+from .files import File, in_folder
+from .receipts import Intake, Receipt, Unplaced
+
+
+def digest_of(file: File) -> str:
+    """Empty if it cannot be read."""
+    with suppress(Unreadable):
+        return digest(file.read(limits.INNER_ZIP_BYTES))
+    return ""
+
+
+def recognise_placed_files(assignment: Assignment) -> None:
+    """Its time, its way back to the LMS and the account's later files are then that student's."""
+    intake = Intake.load(assignment.course.root)
+    unplaced = [file for file in intake.unplaced.get(assignment.name, []) if file.digest]
+    receipts = intake.receipts.setdefault(assignment.name, {})
+    holders: dict[str, list[str]] = {}
+    for student in assignment.submitters() if unplaced else ():
+        for content in {*map(digest_of, in_folder(assignment.folder("submitted", student)))}:
+            if student not in receipts or receipts[student].digest != content:
+                holders.setdefault(content, []).append(student)
+    left = intake.unplaced.get(assignment.name, [])
+    for file in (file for file in unplaced if file.digest in holders):
+        label, students = read_label(file.file), holders[file.digest]
+        accounts = {read_label(f.file).account for f in unplaced if f.digest == file.digest}
+        if len(students) == len(accounts) == 1:
+            receipt = Receipt(file.file, file.digest, label.late, label.participant, label.upload)
+            receipts[students[0]] = receipt
+        left = [other for other in left if other != file and not _is_outdone(other, label)]
+        intake.unplaced[assignment.name] = left
+        intake.save(assignment.course.root)
+
+
+def _is_outdone(file: Unplaced, placed: Label) -> bool:
+    label = read_label(file.file)
+    is_later = label.time and placed.time and label.time > placed.time
+    return label.account == placed.account != "" and not is_later
