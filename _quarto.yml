@@ -12,6 +12,7 @@ book:
   page-footer: "Text: CC BY 4.0. Code: MIT. For teaching, not for the care of any patient."
   chapters:
     - index.qmd
+    - chapters/before-you-start.qmd
     - chapters/01-counting-errors.qmd
     - chapters/02-predictive-values.qmd
     - chapters/03-ranking.qmd

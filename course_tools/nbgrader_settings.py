@@ -12,8 +12,10 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, GetGrades
 from traitlets.config import Config
 
+from exercises_lib.checking.grader import TEXT_STUB
+
 from .course.stock_autograde import SupplyPrivateChecks
-from .exercises.notebooks import CODE_STUB, TEXT_STUB, is_check
+from .exercises.notebooks import CODE_STUB, is_check
 
 
 class HideTests(Preprocessor):

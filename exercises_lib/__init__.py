@@ -5,31 +5,28 @@ Series all work and are paired by position. A patient is flagged when ``risk >= 
 """
 
 from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING
-
-from . import datasets
-from ._evaluation.checklist import evaluate
-from ._evaluation.result import Evaluation
-from ._metrics.calibration import Calibration, brier, calibration, log_loss
-from ._metrics.counts import Confusion, confusion
-from ._metrics.estimate import Estimate
-from ._metrics.groups import by_group, fairness_gaps
-from ._metrics.net_benefit import decision_curve
-from ._metrics.predictive import npv, ppv
-from ._metrics.ranking import (
-    Comparison,
-    Youden,
-    auroc,
-    average_precision,
-    compare_auroc,
-    threshold_table,
-    youden,
-)
-from ._metrics.resampling import bootstrap
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import plots
+    from . import datasets, plots
+    from ._evaluation.checklist import evaluate
+    from ._evaluation.result import Evaluation
+    from ._metrics.calibration import Calibration, brier, calibration, log_loss
+    from ._metrics.counts import Confusion, confusion
+    from ._metrics.estimate import Estimate
+    from ._metrics.groups import by_group, fairness_gaps
+    from ._metrics.net_benefit import decision_curve
+    from ._metrics.predictive import npv, ppv
+    from ._metrics.ranking import (
+        Comparison,
+        Youden,
+        auroc,
+        average_precision,
+        compare_auroc,
+        threshold_table,
+        youden,
+    )
+    from ._metrics.resampling import bootstrap
 
 __all__ = [
     "Calibration",
@@ -59,8 +56,23 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
-    # matplotlib is slow to import, so it waits until a plot is wanted.
-    if name == "plots":
-        return import_module(".plots", __name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# Nothing loads until it is wanted: pandas and matplotlib are slow, above all in a browser.
+_HOMES = (
+    *("_metrics.estimate", "_metrics.predictive", "_metrics.counts", "_metrics.ranking"),
+    *("_metrics.calibration", "_metrics.net_benefit", "_metrics.groups", "_metrics.resampling"),
+    *("_evaluation.result", "_evaluation.checklist"),
+)
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("datasets", "plots"):
+        return import_module(f".{name}", __name__)
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    modules = (import_module(f".{home}", __name__) for home in _HOMES)
+    globals()[name] = next(getattr(module, name) for module in modules if hasattr(module, name))
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__]

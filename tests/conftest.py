@@ -1,14 +1,37 @@
 """A real Chromium for the tests marked `browser`."""
 
+import functools
+import http.server
 import os
 import shutil
 import subprocess
 import tarfile
+import threading
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="session")
+def serve():
+    """Serves a folder as a static host would, and gives its address."""
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    def start(folder):
+        handler = functools.partial(Handler, directory=folder)
+        server = servers.enter_context(http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler))
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        servers.callback(server.shutdown)
+        return f"http://127.0.0.1:{server.server_port}/"
+
+    with ExitStack() as servers:
+        yield start
 
 
 @pytest.fixture(scope="module")

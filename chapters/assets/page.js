@@ -43,6 +43,18 @@ document.addEventListener("DOMContentLoaded", () => {
     for (const name of ["role", "aria-expanded", "aria-controls", "aria-label"]) bar.removeAttribute(name);
   }
 
+  // A browser lets an exercise keep its work only on a page that comes from a server.
+  for (const link of location.protocol === "file:" ? all("a.in-browser") : []) {
+    const note = Object.assign(document.createElement("p"), { className: "needs-server", role: "status" });
+    link.parentElement.after(note);
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      note.innerHTML = `This book was opened as files, and an exercise needs a web server. Use the published book, or
+        download the notebook. If you have Python, you can run <code>python -m http.server</code> in the book's folder,
+        and open <code>localhost:8000</code>.`;
+    });
+  }
+
   let closed = [];
   addEventListener("beforeprint", () => {
     closed = all("details:not([open])");

@@ -10,18 +10,20 @@ import pandas as pd
 from IPython.display import Markdown
 from nbformat import NotebookNode
 
+from ..exercises.browser_site import page_of, what_to_expect
 from ..exercises.notebooks import is_answer, is_check, is_interpretation, solved_text, starter_text
+from ..exercises.r_worksheet import r_cells
 from ..exercises.source import ExerciseSource
 from ..exercises.student_copy import practice_files, write_zip
 from ..exercises.worked import fill_in, notebook_namespace, run_cell
 from ..sources import EXERCISES
 from .cells import generated
 from .numbers import markdown_table
-from .render import NO_SOLUTIONS
+from .render import NO_SOLUTIONS, SITE, WITH_SITE
 
 _R_NOTE = (
-    "The R tabs give the same tasks in R, with any data from the appendix of data and credits. "
-    "The notebook, its checks and the autograding are for Python only."
+    "The R tabs give the same tasks in R. The download has them as a worksheet, with its data, "
+    "and with `check()` and `hint()` for every task but the plot."
 )
 
 
@@ -36,7 +38,7 @@ def exercise(name: str) -> Markdown:
         blocks = [
             f"## Exercise: {title.lstrip('# ')} {{#sec-exercise-{name.replace('_', '-')}}}",
             introduction,
-            _div(f"[Download the notebook (zip)]({link}){{.download .button}}", ".on-screen"),
+            _ways_in(name, link, has_r=bool(page.r_cells)),
             _div(f"The notebook is `{name}.zip` on this chapter's web page.", ".in-print"),
             _R_NOTE if page.r_cells else "",
             *page.blocks(cells),
@@ -44,20 +46,15 @@ def exercise(name: str) -> Markdown:
     return Markdown("\n\n".join(blocks))
 
 
-def r_cells(source: ExerciseSource) -> dict[str, NotebookNode]:
-    """The parts of `solution.R`, each headed `# %% ID` after the Python cell that it mirrors."""
-    path = source.folder / "solution.R"
-    pieces = re.split(
-        r"^# %% (\S+)\n", path.read_text("utf-8") if path.exists() else "", flags=re.M
-    )
-    return {
-        grade_id: NotebookNode(
-            cell_type="code",
-            source=code.strip(),
-            metadata={"nbgrader": {"solution": "BEGIN SOLUTION" in code}},
-        )
-        for grade_id, code in zip(pieces[1::2], pieces[2::2], strict=True)
-    }
+def _ways_in(name: str, link: str, *, has_r: bool) -> str:
+    what = "the notebook and the R worksheet" if has_r else "the notebook"
+    text = f"[Download {what} (zip)]({link}){{.download .button}}\n\n"
+    text += "New to this? See [Before you start](/chapters/before-you-start.qmd)."
+    if os.environ.get(WITH_SITE):
+        address = f"../{SITE}/{page_of(name)}"
+        button = f'<a class="button in-browser" href="{address}" target="_blank">'
+        text = f"`{button}Open in your browser</a>`{{=html}} {text} {what_to_expect()}"
+    return _div(text, ".on-screen .ways-to-run")
 
 
 class _Page:

@@ -6,13 +6,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 from ..errors import CourseError
+from ..exercises.browser_site import build_site
 from ..sources import BOOK
 
 # Set in Quarto's environment, and so in each chapter's kernel.
 NO_SOLUTIONS = "BEYOND_ACCURACY_NO_SOLUTIONS"
+WITH_SITE = "BEYOND_ACCURACY_WITH_SITE"
+# The website's folder of exercises that run in a browser.
+SITE = "exercises"
 PDF = "beyond-accuracy.pdf"
 # A folder with this file in it holds an earlier render, which may be replaced.
 _OUR_SITE = "site_libs/quarto-contrib/book*/page.js"
@@ -41,6 +46,7 @@ def render_book(out: Path, *, pdf: bool = False, solutions: bool = True) -> Path
         _copy_sources(stage)
         variables = {**os.environ, "QUARTO_PYTHON": sys.executable}
         variables[NO_SOLUTIONS] = "" if solutions else "1"
+        variables[WITH_SITE] = "" if pdf else "1"
         variables.pop("MPLBACKEND", None)
         result = subprocess.run(
             [quarto, "render", "--to", "typst" if pdf else "html"],
@@ -57,8 +63,22 @@ def render_book(out: Path, *, pdf: bool = False, solutions: bool = True) -> Path
         out.mkdir(parents=True, exist_ok=True)
         if pdf:
             return Path(shutil.copy(stage / "_book" / PDF, out / _pdf_name(solutions)))
+        build_site(stage / "_book" / SITE, _handouts(stage / "_book"))
         _replace_site(stage / "_book", out)
     return out / "index.html"
+
+
+def _handouts(book: Path) -> dict[str, bytes]:
+    """Each chapter's download, with its notebook beside it."""
+    files = {}
+    for path in book.glob("chapters/generated/*.zip"):
+        notebook = f"{path.stem}/{path.stem}.ipynb"
+        with zipfile.ZipFile(path) as archive:
+            files |= {
+                notebook: archive.read(notebook),
+                f"{path.stem}/{path.name}": path.read_bytes(),
+            }
+    return files
 
 
 def _pdf_name(solutions: bool) -> str:

@@ -30,6 +30,10 @@ def handout(
         typer.Option(help="An LMS's grade sheet, to carry each student's code in its comments."),
     ] = None,
     column: Column = None,
+    site: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also add it to a site on which it runs in a browser."),
+    ] = None,
 ) -> None:
     """Make the one zip to post for an assignment."""
     from ..course.folder import Course
@@ -37,7 +41,7 @@ def handout(
 
     if column and not sheet:
         raise CourseError("--column is for a sheet. Give it with --sheet FILE.")
-    path, remarks = write_handout(course := Course.find(), name)
+    path, remarks = write_handout(course := Course.find(), name, site)
     say(f"Post {path}", *remarks)
     if sheet:
         from ..results.sheets import fill_codes

@@ -33,9 +33,9 @@ def book(
 @app.command(cls=Command)
 def practice(folder: Annotated[Path, typer.Argument(help="Where to put the notebooks.")]) -> None:
     """Write the student notebooks, for self-study. Notebooks already there are kept."""
-    from ..exercises.student_copy import write_practice
+    from ..exercises.student_copy import INDEX, write_practice
 
     written, kept = write_practice(folder)
-    console.print(f"Wrote {len(written)} notebook(s) to {folder}. Open them in Jupyter.")
+    console.print(f"Wrote {len(written)} notebook(s) to {folder}. Open {INDEX} in Jupyter.")
     if kept:
         console.print(f"Kept your work in: {', '.join(kept)}")

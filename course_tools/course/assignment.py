@@ -20,6 +20,7 @@ from ..exercises.code import checks_in
 from ..exercises.notebooks import grade_id, is_answer, is_check, starter_text
 from ..exercises.sections import describe_section
 from ..exercises.source import ExerciseSource
+from ..exercises.wrapping import HOW_TO
 from .cohorts import Cohorts
 from .folder import Course, folder_names, step_folder
 from .gradebook import Gradebook, cell_key, open_gradebook
@@ -144,7 +145,9 @@ class Assignment:
         cells = (
             c for each in (*self.notebooks, *self.earlier_notebooks) for c in each.content.cells
         )
-        return {"", *("".join(cell.source.split()) for cell in cells if not grade_id(cell))}
+        texts = [cell.source for cell in cells if not grade_id(cell)]
+        texts += [text.removesuffix(HOW_TO) for text in texts]  # As earlier releases gave it.
+        return {"", *("".join(text.split()) for text in texts)}
 
     def is_students_own(self, text: str) -> bool:
         """Whether a cell with no grade id holds anything that no version handed out."""

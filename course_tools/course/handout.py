@@ -3,16 +3,17 @@
 from pathlib import Path
 
 from ..errors import CourseError
-from ..exercises.student_copy import grading_versions, write_zip
+from ..exercises.student_copy import grading_versions, without_python, write_zip
 from ..tables import write_csv
 from .assignment import Assignment, files_in
 from .cohorts import Cohorts
 from .folder import Course
 from .roster import Student
+from .site import publish
 from .update import exclusive_use
 
 
-def write_handout(course: Course, name: str) -> tuple[Path, list[str]]:
+def write_handout(course: Course, name: str, site: Path | None = None) -> tuple[Path, list[str]]:
     """The zip, and anything else that the instructor must do."""
     with exclusive_use(course) as gradebook:
         assignment = Assignment(course, name)
@@ -21,7 +22,13 @@ def write_handout(course: Course, name: str) -> tuple[Path, list[str]]:
         cohorts = assignment.cohorts
         remarks = _deal_codes(cohorts, gradebook.students()) if cohorts else []
         target = course.root / "handouts" / f"{name}.zip"
-        write_zip(target, name, files_in(assignment.folder("release")), grading_versions())
+        files = files_in(assignment.folder("release"))
+        if exercise := assignment.exercise:
+            files |= without_python(exercise, assignment.notebooks[0].content, assignment.checks)
+        write_zip(target, name, files, grading_versions())
+        if site:
+            page = publish(assignment, target, site)
+            remarks.insert(0, f"Or copy {site} to any web server, and link to its {page.name}.")
     return target, remarks
 
 

@@ -6,16 +6,18 @@ import re
 import nbformat
 from nbformat import NotebookNode
 
+from exercises_lib.checking.grader import TEXT_STUB
+
 from .code import checks_in
 from .source import INTERPRETATION, ExerciseSource
+from .wrapping import wrap
 
 CODE_STUB = "# YOUR CODE HERE"
-TEXT_STUB = "YOUR ANSWER HERE"
 _SOLUTION = re.compile(
     r"^([ \t]*)[^\n]*BEGIN SOLUTION[^\n]*\n(.*?)^[^\n]*END SOLUTION[^\n]*$",
     re.MULTILINE | re.DOTALL,
 )
-_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def grade_id(cell: NotebookNode) -> str:
@@ -67,7 +69,7 @@ def grader_notebook(exercise: ExerciseSource, seed: int | None) -> NotebookNode:
         if cell.id in seen:
             cell.id = f"{cell.id}-{position}"
         seen.add(cell.id)
-    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
+    return nbformat.v4.new_notebook(cells=wrap(exercise, cells), metadata={"kernelspec": KERNEL})
 
 
 def student_notebook(exercise: ExerciseSource) -> NotebookNode:

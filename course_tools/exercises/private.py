@@ -17,8 +17,7 @@ _FILE = '''\
 from math import inf, nan
 
 from numpy import array
-from pandas import DataFrame, Series
-
+{pandas}
 from exercises_lib.checking import Curve, Exercise, Mistake, PlotTask, Recorded, Task, ValueTask
 
 exercise = Exercise(
@@ -39,7 +38,11 @@ def public_checks(exercise: Exercise) -> str:
         kind = next(kind for kind in (ValueTask, PlotTask, Task) if isinstance(task, kind))
         lines = "".join(f"        {name}={text},\n" for name, text in fields.items())
         tasks.append(f"    {kind.__name__}(\n{lines}    ),\n")
-    return _FILE.format(tasks="".join(tasks))
+    text = "".join(tasks)
+    tables = "DataFrame(" in text or "Series(" in text
+    return _FILE.format(
+        tasks=text, pandas="from pandas import DataFrame, Series\n" if tables else ""
+    )
 
 
 def _copied(task: Task | ValueTask, *names: str) -> dict[str, str]:
@@ -57,7 +60,9 @@ def _function_fields(task: Task) -> dict[str, str]:
         f"Recorded({_literal([each.made_by(mistake) for each in solutions])}))"
         for mistake in task.mistakes
     ]
+    others = [each.result_of(task.also_right) for each in solutions if task.also_right]
     return _copied(task, "function", "from_scratch") | {
+        "also_right": f"Recorded({_literal(others)})" if others else "None",
         "visible": f"lambda: {_literal([each.case for each in solutions])}",
         "reference": f"Recorded({_literal([each.expected for each in solutions])})",
         "fresh": "None",

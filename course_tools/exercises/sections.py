@@ -1,4 +1,4 @@
-"""Name a section of the book, for feedback that points to it."""
+"""Where things are in the book: a section for feedback to name, and each exercise's chapter."""
 
 import re
 from functools import cache
@@ -23,3 +23,12 @@ def _titles() -> dict[str, str]:
 def describe_section(section: str) -> str:
     """A label such as `sec-bayes` becomes its chapter and title. Other text stays as it is."""
     return _titles().get(section, section)
+
+
+def exercise_chapters() -> dict[str, int]:
+    """The number of each exercise's chapter, in the book's order."""
+    return {
+        name: int(path.name[:2])
+        for path in sorted(BOOK.glob("chapters/[0-9][0-9]-*.qmd"))
+        for name in re.findall(r'book\.exercise\("(\w+)"\)', path.read_text(encoding="utf-8"))
+    }

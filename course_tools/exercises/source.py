@@ -70,10 +70,10 @@ class ExerciseSource:
     @cached_property
     def checks_module(self) -> types.ModuleType:
         """The `checks` that a student's notebook imports."""
-        return self._module("checks", self._students_checks)
+        return self._module("checks", self.students_checks)
 
     @cached_property
-    def _students_checks(self) -> str:
+    def students_checks(self) -> str:
         if not self.is_private:
             return self._read("checks.py")
         with working_in(self.folder):
@@ -113,7 +113,7 @@ class ExerciseSource:
             p.relative_to(self.folder).as_posix(): p.read_bytes() for p in paths if p.is_file()
         }
         if self.is_private:
-            files["checks.py"] = self._students_checks.encode()
+            files["checks.py"] = self.students_checks.encode()
         return files | (practice_pool(self.hidden_module) if self.is_personal else {})
 
     def _read(self, filename: str) -> str:

@@ -6,14 +6,21 @@ from importlib import metadata
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 
 import exercises_lib
+from exercises_lib.checking import Exercise, PersonalExercise
 from exercises_lib.checking.grader import PACKAGES
 
 from ..storage import write, write_files
+from . import answer_form
 from .archive import zipped
-from .notebooks import student_notebook
+from .notebooks import KERNEL, student_notebook
+from .r_worksheet import r_files
+from .sections import exercise_chapters
 from .source import ExerciseSource, find_exercises
+
+INDEX = "index.ipynb"
 
 _READ_ME = """\
 Unzip this folder, open {name}.ipynb in Jupyter, and run its cells from the top.
@@ -25,6 +32,20 @@ You need Python 3.10 or later, and a few packages:
     jupyter lab
 {why}
 If this is an assignment, hand in {name}.ipynb alone.
+{other_ways}"""
+_FORM = f"""
+To work in R or any other tool, you need no Python: open {answer_form.FILENAME} in a text editor.
+It has the tasks, and says how to get your data. Hand that in, in place of the notebook.
+"""
+_R = """
+To practise in R, you need no Python: open {name}.R. Its checks are for you. R code that
+is handed in is not graded automatically, so ask your instructor first.
+"""
+_INDEX = """\
+# Beyond Accuracy: the exercises
+
+Each goes with a chapter of the book. Click one to open it.
+
 """
 _PACKAGES = "numpy scipy pandas statsmodels scikit-learn matplotlib"
 _WHY_VERSIONS = """
@@ -42,17 +63,33 @@ def grading_versions() -> dict[str, str]:
 
 
 def practice_files(exercise: ExerciseSource) -> dict[str, bytes]:
-    notebook = nbformat.writes(student_notebook(exercise)).encode()
-    return {f"{exercise.name}.ipynb": notebook, **exercise.student_files()}
+    notebook = student_notebook(exercise)
+    files = {f"{exercise.name}.ipynb": nbformat.writes(notebook).encode()}
+    return files | exercise.student_files() | without_python(exercise, notebook, exercise.checks)
 
 
-def _supporting_files(name: str, versions: dict[str, str] | None = None) -> dict[str, bytes]:
+def without_python(
+    exercise: ExerciseSource, notebook: NotebookNode, checks: Exercise
+) -> dict[str, bytes]:
+    """The form, for a personal exercise; or the R worksheet, if there is one."""
+    if isinstance(checks, PersonalExercise):
+        return {answer_form.FILENAME: answer_form.blank_form(notebook.cells, checks).encode()}
+    return r_files(exercise)
+
+
+def _with_support(
+    name: str, given: dict[str, bytes], versions: dict[str, str] | None = None
+) -> dict[str, bytes]:
+    """With a README and a copy of the library."""
     library = Path(exercises_lib.__file__).parent
     packages, why = _PACKAGES, ""
     if versions:
         packages = " ".join(f"{key}=={at}" for key, at in versions.items() if key != "python")
         why = _WHY_VERSIONS.format(python=versions["python"])
-    files = {"README.txt": _READ_ME.format(name=name, packages=packages, why=why).encode()}
+    others = _FORM if answer_form.FILENAME in given else ""
+    others += _R.format(name=name) if f"{name}.R" in given else ""
+    text = _READ_ME.format(name=name, packages=packages, why=why, other_ways=others)
+    files = given | {"README.txt": text.encode()}
     for path in sorted(library.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             files[path.relative_to(library.parent).as_posix()] = path.read_bytes()
@@ -63,7 +100,7 @@ def write_zip(
     target: Path, name: str, files: dict[str, bytes], versions: dict[str, str] | None = None
 ) -> None:
     """A zip of one folder, `name`: the given files and a copy of the library."""
-    everything = files | _supporting_files(name, versions)
+    everything = _with_support(name, files, versions)
     write(target, zipped({f"{name}/{path}": data for path, data in everything.items()}))
 
 
@@ -76,7 +113,19 @@ def write_practice(folder: Path) -> tuple[list[str], list[str]]:
             kept.append(exercise.name)
             continue
         # The notebook goes last, so that an interrupted copy is finished by the next run.
-        files = practice_files(exercise) | _supporting_files(exercise.name)
+        files = _with_support(exercise.name, practice_files(exercise))
         write_files(home, dict(reversed(files.items())))
         written.append(exercise.name)
+    if not (folder / INDEX).exists():
+        write(folder / INDEX, _index())
     return written, kept
+
+
+def _index() -> str:
+    titles = {e.name: e.notebook().cells[0].source.partition("\n")[0] for e in find_exercises()}
+    lines = [
+        f"{chapter}. [{titles[name].lstrip('# ')}]({name}/{name}.ipynb)"
+        for name, chapter in exercise_chapters().items()
+    ]
+    cell = nbformat.v4.new_markdown_cell(_INDEX + "\n".join(lines), id="index")
+    return nbformat.writes(nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": KERNEL}))

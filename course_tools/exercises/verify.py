@@ -25,6 +25,7 @@ from .notebooks import (
 )
 from .source import ExerciseSource, working_in
 from .worked import INLINE, fill_in, notebook_namespace, run_cell
+from .wrapping import ADDED_CELLS
 
 
 def build_verified(exercise: ExerciseSource, seed: int) -> NotebookNode:
@@ -111,7 +112,7 @@ def _run(
 ) -> Iterator[str]:
     """Run every cell but the checks, and report the ones that raise."""
     for cell in notebook.cells:
-        if cell.cell_type == "code" and not is_check(cell):
+        if cell.cell_type == "code" and not is_check(cell) and cell.id not in ADDED_CELLS:
             try:
                 run_cell(text(cell), namespace)
             except (Exception, SystemExit) as error:

@@ -73,8 +73,9 @@ def ungraded_result(outlines: list[Outline], student: str, intake: Intake) -> Re
 
 
 def prepare(outline: Outline, student: str, intake: Intake) -> PreparedNotebook:
-    choice = choose(outline, in_folder(outline.assignment.folder("submitted", student)))
-    if choice.notebook and choice.file.name != outline.master.filename and not choice.notes:
+    choice = choose(outline, [*in_folder(outline.assignment.folder("submitted", student))])
+    renamed = choice.file.name != outline.master.filename
+    if renamed and choice.notebook and not choice.notebook.is_form and not choice.notes:
         choice.notes.append(f"The file was called {choice.file.base}.")
     receipt = intake.receipts.get(outline.receipts_key, {}).get(student)
     if receipt and receipt.digest == digest(choice.data):
@@ -119,8 +120,9 @@ def run_and_judge(
             by_hand = Outcome.BLANK if item.cell in repaired.blank else Outcome.BY_HAND
             finding = findings.get(item.id, Finding(by_hand))
             if finding.outcome not in (Outcome.PASSED, Outcome.BY_HAND):
+                unclear = repaired.doubt_about(item)
                 is_new = repaired.added_later & set(item.answers or [item.cell])
-                if reason := part.doubt or (Reason(Cause.NEW_TASK) if is_new else None):
+                if reason := part.doubt or unclear or (Reason(Cause.NEW_TASK) if is_new else None):
                     finding = replace(finding, outcome=Outcome.UNSURE, reason=reason)
             result.findings[item.id] = finding
 

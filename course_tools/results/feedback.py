@@ -1,5 +1,6 @@
 """Each student's feedback, as a page, a notebook or a short comment."""
 
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -47,8 +48,8 @@ def as_notebook(assignment: Assignment, one: StudentResult) -> str:
     return writes(v4.new_notebook(cells=[v4.new_markdown_cell(text, id="feedback")]))
 
 
-def as_comment(assignment: Assignment, one: StudentResult) -> str:
-    """A few lines of plain text, for a cell of a grade sheet."""
+def as_comment(assignment: Assignment, one: StudentResult, *, in_full: bool = False) -> str:
+    """Plain text, for a cell of a grade sheet; or `in_full`, with each failing case, for a file."""
     lines = [f"{one.so_far:g} of {assignment.max_score:g}{_penalty(one)}."]
     for task in one.tasks:
         score, points = task.score or 0, task.item.points
@@ -58,6 +59,8 @@ def as_comment(assignment: Assignment, one: StudentResult) -> str:
         lines.append(
             " ".join([f"{task.item.title}: {score:g} of {points:g}.", *why, *task.comments])
         )
+        if in_full and score < points and (case := _failing_case(task.finding)):
+            lines.append(textwrap.indent(case, "    "))
     return "\n".join(lines)
 
 

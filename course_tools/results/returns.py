@@ -11,11 +11,12 @@ from ..errors import CourseError
 from ..exercises.archive import zipped
 from ..grading.intake.receipts import Intake
 from ..lms import Label
-from .feedback import as_notebook, as_page
+from .feedback import as_comment, as_notebook, as_page
 from .grades import collect
 from .statuses import Status, StudentResult
 from .wording import some_of
 
+_TEXT = (".yml", ".yaml", ".txt", ".py", ".r")
 _BY_HAND = "Send these their pages from feedback/, since"
 
 
@@ -76,5 +77,9 @@ def _in_form(path: str, assignment: Assignment, one: StudentResult) -> bytes | N
     kind = PurePosixPath(path).suffix.lower()
     if kind == ".ipynb":
         return as_notebook(assignment, one).encode(errors="replace")
+    if kind in _TEXT:
+        text = as_comment(assignment, one, in_full=True)
+        lines = f"Marks for {assignment.title}: {text}".splitlines()
+        return "".join(f"# {line}\n" for line in lines).encode(errors="replace")
     page = as_page(assignment, one).encode(errors="replace")
     return {".html": page, ".zip": zipped({"feedback.html": page})}.get(kind)

@@ -9,7 +9,7 @@ _WORDS = {
     Cause.FILE: "{}",
     Cause.COHORT: "{}",
     Cause.IN_WORDS: "{}",
-    Cause.OTHER_LANGUAGE: "The notebook is in {}, and only Python can be checked here.",
+    Cause.OTHER_LANGUAGE: "The work is in {}, and only Python can be checked here.",
     Cause.NEW_TASK: "This task was added to the assignment later, and the notebook lacks it.",
     Cause.LIMIT: "The answer {}.",
     Cause.ERROR: "The answer meets an error here that its saved output does not show: {}",

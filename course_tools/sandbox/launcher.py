@@ -45,8 +45,12 @@ def _warm_up() -> None:
     from matplotlib.figure import Figure
     from sklearn.metrics import roc_curve
 
+    import exercises_lib
+
     from . import kernel  # noqa: F401
 
+    for name in exercises_lib.__all__:
+        getattr(exercises_lib, name)
     for name in _PRELOADED:
         with suppress(ImportError):
             importlib.import_module(name)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ._calling import Function, attempt
 from ._drawing import panels_drawn
+from ._slips import slips_in
 from ._values import WrongForm, as_data, describe
 
 
@@ -33,6 +34,8 @@ class Reply:
     needs: str = ""
     array_error: str = ""
     returned_nothing: bool = False
+    # In the first reply: what the function's text shows.
+    slips: Sequence[tuple[str, str]] = ()
 
 
 def ask(answer: Function, question: Question) -> list[Reply]:
@@ -44,6 +47,8 @@ def ask(answer: Function, question: Question) -> list[Reply]:
         result = made.pop("result")
         read = _read_lines if question.draws else partial(read_value, form=form)
         replies.append(Reply(**made) if made["error"] else Reply(**vars(read(result)) | made))
+    for reply in replies[:1]:
+        reply.slips = slips_in(answer)
     return replies
 
 

@@ -9,11 +9,12 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
+from importlib import import_module
+from importlib.util import find_spec
 from types import FrameType
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 Function = Callable[..., Any]
 
@@ -35,11 +36,16 @@ def attempt(
     """Call with arrays. Code that raises gets Series, then lists: it may be written for those."""
     first = _call(function, arguments, off_limits)
     if first.error and any(map(_is_column, arguments)):
-        for name, container in (("pandas Series", pd.Series), ("lists", np.ndarray.tolist)):
+        for name, container in (("pandas Series", _as_series), ("lists", np.ndarray.tolist)):
             converted = [container(value) if _is_column(value) else value for value in arguments]
             if not (retry := _call(function, converted, off_limits)).error:
                 return replace(retry, needs=name, array_error=first.error)
     return first
+
+
+def _as_series(column: np.ndarray) -> Any:
+    """Where there is no pandas, no answer can have been written for it."""
+    return import_module("pandas").Series(column) if find_spec("pandas") else column
 
 
 def _is_column(value: Any) -> bool:

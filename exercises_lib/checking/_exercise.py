@@ -1,5 +1,6 @@
 """What a student calls in a notebook: `check` and `hint`."""
 
+import os
 import platform
 import sys
 import textwrap
@@ -11,6 +12,7 @@ from typing import Any
 
 from ._asking import read_value
 from ._follow_through import names_used, namespace_of, standing_in
+from ._summary import as_markdown, state_of_check, state_of_writing
 from ._task import SHORTCUT, Recorded, Task, Verdict
 from ._value_task import ValueTask
 
@@ -89,9 +91,10 @@ class Exercise:
         if verdict.attention:
             record["attention"] = verdict.attention
         if verdict.passed:
-            _show(_wrapped(f"✓ {task}: {verdict.message}. {verdict.caution}"), record)
+            text = _wrapped(f"✓ {task}: {verdict.message}. {verdict.caution}")
+            _show({"text/plain": text}, {RECORD_KEY: record})
             return
-        _show(f"✗ {task}: not right yet.", record)
+        _show({"text/plain": f"✗ {task}: not right yet."}, {RECORD_KEY: record})
         advice = f'\nFor a hint, run hint("{task}").' if asked.hints and not hidden else ""
         raise CheckFailed(_wrapped(verdict.message + advice))
 
@@ -114,6 +117,31 @@ class Exercise:
             return verdict
         verdict = self._follow_through(asked, answer, seed) or verdict
         return verdict if seed is None else on_fresh_cases(verdict)
+
+    def summary(self, variables: dict[str, Any], notebook: str, headings: dict[str, str]) -> None:
+        """Show how every task stands. The last cell of each notebook calls this.
+
+        Parameters
+        ----------
+        variables : dict
+            The notebook's `globals()`.
+        notebook : str
+            Its file, in which to look for written answers.
+        headings : dict
+            The heading to link to, for each task's name and each written answer's grade id.
+        """
+        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+            return
+        states = []
+        for key, heading in headings.items():
+            if task := self.tasks.get(key):
+                name = task.variable if isinstance(task, ValueTask) else task.function
+                state = state_of_check(self.judge(key, variables.get(name)), name in variables)
+            else:
+                state = state_of_writing(notebook, key)
+            states.append((heading, state))
+        text = "\n".join(f"{heading}: {state}" for heading, state in states)
+        _show({"text/plain": text, "text/markdown": as_markdown(states)}, {})
 
     def _follow_through(self, task: Task, answer: Any, seed: int | None) -> Verdict | None:
         """An error costs marks once: judge again with earlier tasks' wrong functions put right."""
@@ -171,9 +199,9 @@ def _wrapped(text: str) -> str:
     return "\n".join(lines)
 
 
-def _show(text: str, record: dict[str, Any]) -> None:
+def _show(forms: dict[str, str], metadata: dict[str, Any]) -> None:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None:
-        print(text)
+        print(forms["text/plain"])
     else:
-        shell.display_pub.publish({"text/plain": text}, metadata={RECORD_KEY: record})
+        shell.display_pub.publish(forms, metadata=metadata)

@@ -7,10 +7,9 @@ from types import CodeType
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ._calling import Function, attempt, profiled
-from ._values import plain
+from ._values import is_pandas, plain
 
 
 def names_used(function: Function) -> set[str]:
@@ -54,7 +53,10 @@ def _stand_in(own: Function, reference: Function) -> Function:
             bound = inspect.signature(own).bind(*arguments, **options)
             bound.apply_defaults()
             values = [*bound.args, *bound.kwargs.values()]
-            columns = [np.asarray(v) if isinstance(v, list | pd.Series) else v for v in values]
+            columns = [
+                np.asarray(v) if isinstance(v, list) or is_pandas(v, "Series") else v
+                for v in values
+            ]
             return _packed_like(attempt(own, values).result, reference(*columns))
 
     return correct
@@ -63,17 +65,18 @@ def _stand_in(own: Function, reference: Function) -> Function:
 def _packed_like(theirs: Any, correct: Any) -> Any:
     """The student's later code expects the container and the keys that their own function gives."""
     with suppress(TypeError, ValueError):
-        if isinstance(theirs, pd.DataFrame):
-            table = pd.DataFrame(correct)
+        is_series = is_pandas(theirs, "Series")
+        if is_pandas(theirs, "DataFrame"):
+            table = type(theirs)(correct)
             return table.T if set(theirs.index) == set(table.columns) else table
-        if isinstance(theirs, Mapping | pd.Series) and isinstance(correct, Mapping):
+        if (is_series or isinstance(theirs, Mapping)) and isinstance(correct, Mapping):
             spelling = {plain(key): key for key, _ in theirs.items()}
             keys = [spelling.get(plain(key), key) for key in correct]
             right = zip(keys, correct.values(), strict=True)
             packed = dict(theirs) | {key: _packed_like(theirs.get(key), v) for key, v in right}
-            return pd.Series(packed) if isinstance(theirs, pd.Series) else packed
-        if isinstance(theirs, pd.Series):
-            return pd.Series(correct)
+            return type(theirs)(packed) if is_series else packed
+        if is_series:
+            return type(theirs)(correct)
         if isinstance(theirs, list | tuple | np.ndarray):
             values = list(correct.values() if isinstance(correct, dict) else correct)
             if isinstance(theirs, np.ndarray):

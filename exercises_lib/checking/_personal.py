@@ -4,13 +4,15 @@ import json
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from ._exercise import Exercise
 from ._task import Verdict
 from ._value_task import ValueTask
+from ._values import plain
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Beside the notebook: CODE.csv for each cohort, and the practice cohort's answers.
 POOL = "data/cohorts.zip"
@@ -25,6 +27,12 @@ class CohortsLoaded:
     unknown: bool = False
 
 
+class _NoCohort(ValueError):
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of a traceback."""
+        return [str(self)]
+
+
 class PersonalExercise(Exercise):
     """Value tasks on each student's own cohort.
 
@@ -36,16 +44,21 @@ class PersonalExercise(Exercise):
         self._value_tasks = {task.name: task for task in tasks}
         self._loaded = CohortsLoaded()
         self._mistakes: dict[str, list[str]] = {}
+        self._wrong_choices: dict[str, set[str]] = {}
 
-    def load(self, code: str) -> pd.DataFrame:
+    def load(self, code: str) -> "pd.DataFrame":
         """The cohort with this code, as a table with a row for each patient."""
+        import pandas as pd
+
         wanted = str(code).strip().lower()
         with zipfile.ZipFile(POOL) as pool:
             self._loaded.unknown = f"{wanted}.csv" not in pool.namelist()
             if self._loaded.unknown:
-                raise ValueError(
+                raise _NoCohort(
                     f"There is no cohort with the code {code!r}. Check its spelling. If you "
                     "joined the course late, download the assignment again."
+                    if wanted
+                    else f'Put your code, or else "{PRACTICE}", between the quotation marks above.'
                 )
             self._loaded.codes.append(wanted)
             return pd.read_csv(pool.open(f"{wanted}.csv"))
@@ -75,6 +88,13 @@ class PersonalExercise(Exercise):
                 key = json.loads(pool.read(PRACTICE_KEY))[task]
             if (verdict := asked.judge_value(answer, key, earlier)).passed:
                 return replace(verdict, message=f"{verdict.message} for the practice cohort")
+            tried = self._wrong_choices.setdefault(task, set())
+            tried.add(plain(answer))
+            if asked.choices and len(tried) < 2:
+                pointer = " ".join(["That is not the one.", *asked.hints[:1]])
+                verdict = Verdict(
+                    False, f"{pointer} If your next choice is wrong too, this explains."
+                )
         self._mistakes[task] = [mistake.name for mistake in verdict.mistakes]
         return verdict
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ._asking import Question, Reply, ask
 from ._calling import Function, attempt, quiet
+from ._slips import LIKELY, SURE
 from ._tips import with_tip
 from ._values import Parts, WrongForm, describe, form_of, read, same
 
@@ -65,6 +66,10 @@ IGNORES_INPUT = Mistake(
     "ignores_input",
     "The result is the same for every input. Use the function's arguments, not fixed numbers "
     "or variables from elsewhere in the notebook.",
+)
+ARGUMENT_RETURNED = Mistake(
+    "argument_returned",
+    "That is `{}`, just as your function was given it. Work the result out, and return that.",
 )
 SHORTCUT = Mistake(
     "shortcut",
@@ -141,6 +146,7 @@ class Task:
     section: str = ""
     from_scratch: bool | Sequence[str] = False
     accept: Callable[..., bool] | None = None
+    also_right: Callable[..., Sequence[tuple[Any, Any]]] | None = None
     tolerance: float = 1e-6
     fresh_cases: int = 8
 
@@ -194,8 +200,20 @@ class Task:
         trial.parts = read(trial.reply.data, trial.expected)
         expected = read(trial.expected, trial.expected)
         trial.wrong = [k for k in expected if not same(trial.parts[k], expected[k], self.tolerance)]
-        if trial.wrong and trial.meets(self.accept):
+        if trial.wrong and (trial.meets(self.accept) or self._is_also_right(trial)):
             trial.wrong = []
+
+    def _is_also_right(self, trial: Trial) -> bool:
+        def within(got: Any, low: Any, high: Any) -> bool:
+            if np.array_equal(low, high, equal_nan=not isinstance(low, str)):
+                return same(got, low, self.tolerance)
+            return bool(np.all((low <= got) & (got <= high)))
+
+        for ends in trial.solution.result_of(self.also_right) if self.also_right else ():
+            low, high = (read(end, trial.expected) for end in ends)
+            if all(within(got, low[name], high[name]) for name, got in trial.parts.items()):
+                return True
+        return False
 
     def _reproduced(self, mistake: Mistake, trial: Trial) -> set[str]:
         """The parts of the student's answer that the mistake also gives."""
@@ -240,6 +258,10 @@ class Task:
                 return (PERCENTAGE,)
             if all(_is_rounded(got, wanted) for got, wanted in pairs):
                 return (ROUNDED,)
+        for name in trials[0].case if len(trials) > 1 else ():
+            if all(_is_unchanged(t.parts.get(""), t.case.get(name)) for t in trials):
+                explanation = ARGUMENT_RETURNED.explanation.format(name)
+                return (replace(ARGUMENT_RETURNED, explanation=explanation),)
         if len(trials) > 1 and len({describe(trial.parts) for trial in trials}) == 1:
             return (IGNORES_INPUT,)
         if all(not isinstance(got, str) and same(got, wanted, 0.002) for got, wanted in pairs):
@@ -289,6 +311,8 @@ class Exam:
         trials = [task._try(*pair) for pair in zip(self.solutions, replies, strict=True)]
         if first := next((trial for trial in trials if trial.failed), None):
             mistakes = task._diagnose(trials, first)
+            if not first.reply.error:
+                mistakes = _with_slips(mistakes, replies[0].slips)
             message = task._report(first, mistakes)
             return Verdict(False, message, mistakes, error=first.reply.error)
         if library := replies[0].shortcut:
@@ -297,6 +321,23 @@ class Exam:
         kind, plural = "fresh" if self.fresh else "visible", "s" * (len(trials) > 1)
         message = f"correct on {len(trials)} {kind} case{plural}"
         return Verdict(True, message, caution=_caution(trials))
+
+
+def _with_slips(
+    known: tuple[Mistake, ...], slips: Sequence[tuple[str, str]]
+) -> tuple[Mistake, ...]:
+    if {BLANK.name, PRINTED.name} & (names := {mistake.name for mistake in known}):
+        return known
+    for texts in (SURE, {} if known else LIKELY):
+        for name, code in slips:
+            if name in texts:
+                return known if name in names else (Mistake(name, texts[name].format(code)),)
+    return known
+
+
+def _is_unchanged(result: Any, argument: Any) -> bool:
+    is_numbers = isinstance(argument, int | float | np.number | np.ndarray)
+    return is_numbers and bool(np.array_equal(result, argument))
 
 
 def not_a_function(name: str, described: str) -> Verdict:

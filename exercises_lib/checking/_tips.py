@@ -26,6 +26,33 @@ TIPS = {
         "A name is used before your function sets it. If the line is like `f = f(...)`, the "
         "variable hides the function: give the variable another name."
     ),
+    r"^NameError": (
+        "Python does not know that name. Check its spelling and capitals, and that you have run "
+        "the cell that sets it. Text, such as a dictionary's key, needs quotation marks."
+    ),
+    r"'(numpy\.)?(float|int|ndarray|dict|list)\d*' object is not callable": (
+        "Round brackets after a name call it. To multiply, write the *, as in p * (1 - p). To "
+        "pick something out, use square brackets, as in y[0]."
+    ),
+    r"positional arguments? but|required positional argument": (
+        "A function was given too many or too few arguments. Keep the `def` line as it was handed "
+        "out, and give each function that you call one value for each name in its own `def` line."
+    ),
+    r"^KeyError": "There is no such key. Check its spelling, and set it before you use it.",
+    r"too many values to unpack": (
+        "There are more values than names to hold them. To loop over a dictionary's keys and "
+        "values together, write `for name, value in d.items():`."
+    ),
+    r"'NoneType'": (
+        "Something here is None, which is what a function gives if it has no `return`. That "
+        "includes an earlier task's, and list.append, which changes the list itself."
+    ),
+    r"'(builtin_function_or_)?method'": (
+        "A method has not been called. Put brackets after it, as in x.sum()."
+    ),
+    r"can't multiply sequence|operand type\(s\) for .*'list'": (
+        "Arithmetic does not work on a plain list. Make it an array first, with np.array(x)."
+    ),
     r"'numpy.ndarray' object has no attribute": (
         "That is a NumPy array, which lacks pandas' methods. Use a NumPy function, such as "
         "np.unique(x) or np.abs(x), or convert it with pd.Series(x)."

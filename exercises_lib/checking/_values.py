@@ -1,21 +1,30 @@
 """Read an answer in whatever container it came, and put values into words."""
 
 import re
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 # An answer as named parts, each an array or a word. An answer with one part names it "".
 Parts = dict[str, Any]
 
+ONLY_FIRST = "It has only the first, as when `return` is inside the loop that fills it."
+ONLY_LAST = "It has only the last, as when each time round a loop replaces the whole result."
+
 
 class WrongForm(Exception):
     """The answer cannot be read as the kind of thing that the task asks for."""
+
+
+def is_pandas(value: Any, kind: str) -> bool:
+    """Without loading pandas: nothing can be one of its objects until something else has."""
+    return isinstance(value, getattr(sys.modules.get("pandas"), kind, ()))
 
 
 def read(answer: Any, like: Any, name: str = "") -> Parts:
@@ -35,7 +44,8 @@ def read(answer: Any, like: Any, name: str = "") -> Parts:
             raise TypeError
         array = array.astype(float)
     except (TypeError, ValueError, OverflowError):
-        raise WrongForm(f"{subject} should be {wanted}, but is {describe(answer)}.") from None
+        problem = f"{subject} should be {wanted}, but is {describe(answer)}.{_advice(answer)}"
+        raise WrongForm(problem) from None
     if array.shape == (np.size(like), 2):
         raise WrongForm(
             f"{subject} should be {wanted}, but has two columns. If they come from "
@@ -74,11 +84,30 @@ def _by_key(answer: Any, keys: list[Any], subject: str) -> list[Any]:
             found = dict.fromkeys(map(plain, keys), 0) | found
         if all(plain(key) in found for key in keys):
             return [found[plain(key)] for key in keys]
-    unnamed = isinstance(answer, pd.Series) and isinstance(answer.index, pd.RangeIndex)
+    unnamed = is_pandas(answer, "Series") and is_pandas(answer.index, "RangeIndex")
     flat = isinstance(answer, np.ndarray) and answer.ndim == 1
     if (unnamed or flat or isinstance(answer, list | tuple)) and len(answer) == len(keys):
         return list(answer)
-    raise WrongForm(f"{subject} should be a dictionary with the keys {keys}.")
+    problem = f"{subject} should be a dictionary with the keys {keys}."
+    if isinstance(answer, Mapping) and len(keys) > 1:
+        has = [plain(key) in map(plain, answer) for key in keys]
+        if len(answer) == 1 and (has[0] or has[-1]):
+            raise WrongForm(f"{problem} {ONLY_FIRST if has[0] else ONLY_LAST}")
+        if any(has):
+            problem += f" It lacks {keys[has.index(False)]!r}: check the spelling."
+    raise WrongForm(problem + _advice(answer))
+
+
+def _advice(answer: Any) -> str:
+    if callable(answer):
+        return (
+            " That is a function that has not been called: put brackets after it, as in x.mean()."
+        )
+    if isinstance(answer, str):
+        return " That is text, as made by quotation marks or an f-string. Give the value itself."
+    if isinstance(answer, set):
+        return ' Braces with no colons make a set. A dictionary is written {"name": value}.'
+    return ""
 
 
 def _counts_from_zero(named: Any) -> bool:
@@ -90,12 +119,13 @@ def _counts_from_zero(named: Any) -> bool:
 
 def _named_views(answer: Any, keys: list[Any]) -> list[Any]:
     if isinstance(answer, list | tuple) and answer and all(isinstance(r, dict) for r in answer):
-        answer = pd.DataFrame(answer)
-    if isinstance(answer, pd.DataFrame):
+        with suppress(ImportError):
+            answer = import_module("pandas").DataFrame(answer)
+    if is_pandas(answer, "DataFrame"):
         labels = answer.columns.drop_duplicates(keep=False)
         by_label = [answer.set_index(label).T for label in labels]
         return [answer.T, answer, answer.reset_index(allow_duplicates=True), *by_label]
-    if isinstance(answer, Mapping | pd.Series):
+    if isinstance(answer, Mapping) or is_pandas(answer, "Series"):
         return [answer]
     return [{key: getattr(answer, str(key)) for key in keys if hasattr(answer, str(key))}]
 
@@ -108,20 +138,18 @@ def same(first: Any, second: Any, tolerance: float) -> bool:
 
 def describe(value: Any, limit: int = 12) -> str:
     """A short rendering that a student can type back in."""
-    if isinstance(value, pd.DataFrame):
+    if is_pandas(value, "DataFrame"):
         if len(value) <= limit:
             return describe(dict(value.reset_index(drop=True).items()))
         return f"a table of {len(value):,} rows with columns {describe(list(value.columns))}"
-    if isinstance(value, Mapping) or (
-        isinstance(value, pd.Series) and value.index.dtype.kind != "i"
-    ):
+    if isinstance(value, Mapping) or (is_pandas(value, "Series") and value.index.dtype.kind != "i"):
         pairs = [f"{describe(k)}: {describe(v)}" for k, v in list(value.items())[:limit]]
         return "{" + ", ".join(pairs) + (", ...}" if len(value) > limit else "}")
     if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
         value = value.item()
     if isinstance(value, np.ndarray) and value.ndim > 1 and value.size > limit:
         return f"an array of shape {value.shape}"
-    if isinstance(value, list | tuple | np.ndarray | pd.Series):
+    if isinstance(value, list | tuple | np.ndarray) or is_pandas(value, "Series"):
         shown = len(value) if len(value) <= limit else limit // 2
         items = [describe(item) for item in islice(value, shown)]
         if shown < len(value):

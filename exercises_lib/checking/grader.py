@@ -15,12 +15,26 @@ from ._calling import quiet
 from ._exercise import PACKAGES, RECORD_KEY, earlier_tasks, given_correct, on_fresh_cases
 from ._follow_through import names_used, namespace_of, standing_in
 from ._personal import POOL, PRACTICE, PRACTICE_KEY, CohortsLoaded, judge_for_owner
-from ._task import BLANK, SHORTCUT, Exam, Verdict, not_a_function
-from ._values import describe, form_of
+from ._slips import LIKELY
+from ._summary import TEXT_STUB
+from ._task import (
+    ARGUMENT_RETURNED,
+    BLANK,
+    IGNORES_INPUT,
+    PERCENTAGE,
+    PRINTED,
+    ROUNDED,
+    SHORTCUT,
+    Exam,
+    Verdict,
+    not_a_function,
+)
+from ._values import ONLY_FIRST, WrongForm, as_data, describe, form_of, plain
 
 __all__ = [
     "BLANK",
     "Exam",
+    "GENERAL_EXPLANATIONS",
     "PACKAGES",
     "POOL",
     "PRACTICE",
@@ -29,7 +43,10 @@ __all__ = [
     "Reply",
     "Response",
     "SHORTCUT",
+    "TEXT_STUB",
     "Verdict",
+    "WrongForm",
+    "as_data",
     "call_function",
     "disable_function",
     "earlier_tasks",
@@ -38,9 +55,18 @@ __all__ = [
     "judge_for_owner",
     "not_a_function",
     "on_fresh_cases",
+    "plain",
     "quiet",
     "read_variable",
 ]
+
+# For checks in another language, which find these mistakes by themselves.
+GENERAL_EXPLANATIONS = {
+    **{m.name: m.explanation for m in (BLANK, PRINTED, PERCENTAGE, ROUNDED, IGNORES_INPUT)},
+    **{m.name: m.explanation for m in (ARGUMENT_RETURNED, SHORTCUT)},
+    "argument_unused": LIKELY["argument_unused"],
+    "only_first": ONLY_FIRST,
+}
 
 
 @dataclass

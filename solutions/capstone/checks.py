@@ -27,7 +27,7 @@ exercise = PersonalExercise(
             ),
         ],
         hints=[
-            "Give a false alarm a cost of 1. What does a miss cost?",
+            "Give a false alarm a cost of 1. A miss then costs `cohort.false_alarms_per_miss[0]`.",
             "The threshold is the cost of a false alarm, as a share of the two costs together.",
         ],
     ),
@@ -45,7 +45,9 @@ exercise = PersonalExercise(
         ],
         hints=[
             "`auroc` and `calibration` in exercises_lib give all three.",
-            "Each comes with an interval. Its `.value` is the number itself.",
+            "`lib.auroc(cohort.event, cohort.risk).value` is the AUROC, without its interval.",
+            "`lib.calibration(cohort.event, cohort.risk).slope.value` is the slope. `oe_ratio` "
+            "works in the same way.",
         ],
     ),
     ValueTask(
@@ -56,7 +58,8 @@ exercise = PersonalExercise(
         tolerance=0.0015,
         section="sec-net-benefit",
         hints=[
-            "`decision_curve` takes a list of thresholds, and the list may hold just one.",
+            "`lib.decision_curve(cohort.event, cohort.risk, thresholds=[threshold])` gives a "
+            "table with one row.",
             "Take its first row with `.iloc[0]`. The values are per patient already.",
         ],
     ),
@@ -74,7 +77,8 @@ exercise = PersonalExercise(
             )
         ],
         hints=[
-            "`by_group` gives a table with a row for each group.",
+            "`lib.by_group(cohort.event, cohort.risk, groups=cohort.age_group, "
+            "threshold=threshold)` gives a table with a row for each group.",
             "Its `sensitivity` column is a Series, which the check accepts.",
         ],
     ),
@@ -85,8 +89,8 @@ exercise = PersonalExercise(
         choices=["no_discrimination", "miscalibrated", "no_benefit", "subgroup", "none"],
         section="sec-checklist",
         hints=[
-            "Go down the table of criteria with your numbers beside you.",
-            "Stop at the first row that applies, even if a later one does too.",
+            "Go down the list of criteria with your numbers beside you.",
+            "Stop at the first that applies, even if a later one does too.",
         ],
     ),
 )

@@ -38,6 +38,11 @@ def curves(sens: float, spec: float) -> list[Curve]:
     ]
 
 
+def from_percentages(sens: float, spec: float) -> list[Curve]:
+    p = np.geomspace(0.1, 50, 1000)
+    return [Curve("the PPV", p, sens * p / (sens * p + (1 - spec) * (1 - p)), any_grid=True)]
+
+
 PREVALENCE_IGNORED = (
     "Prevalence is ignored, which is right only when half of the people tested have the disease. "
     "Weight each kind of result by the share of people who can get it."
@@ -72,6 +77,17 @@ exercise = Exercise(
                 "Prevalence and 1 - prevalence have changed places. Sensitivity applies to the "
                 "people with the disease.",
                 lambda se, sp, p: ppv(se, sp, 1 - p),
+            ),
+            Mistake(
+                "share_left_out",
+                "1 - prevalence is left out. Only people without the disease can be false "
+                "positives, so multiply 1 - specificity by their share.",
+                lambda se, sp, p: se * p / (se * p + 1 - sp),
+            ),
+            Mistake(
+                "complement_brackets",
+                "1 - specificity needs brackets of its own: Python multiplies before it subtracts.",
+                lambda se, sp, p: se * p / (se * p + 1 - sp * (1 - p)),
             ),
             Mistake(
                 "numerator_only",
@@ -112,6 +128,24 @@ exercise = Exercise(
                 "Prevalence and 1 - prevalence have changed places. Specificity applies to the "
                 "people without the disease.",
                 lambda se, sp, p: npv(se, sp, 1 - p),
+            ),
+            *(
+                Mistake(
+                    "share_left_out",
+                    "1 - prevalence is left out. Only people without the disease can be true "
+                    "negatives, so multiply specificity by their share, above and below the line.",
+                    wrong,
+                )
+                for wrong in (
+                    lambda se, sp, p: sp / (sp + (1 - se) * p),
+                    lambda se, sp, p: sp * (1 - p) / (sp + (1 - se) * p),
+                    lambda se, sp, p: sp / (sp * (1 - p) + (1 - se) * p),
+                )
+            ),
+            Mistake(
+                "complement_brackets",
+                "1 - sensitivity needs brackets of its own: Python multiplies before it subtracts.",
+                lambda se, sp, p: sp * (1 - p) / (sp * (1 - p) + 1 - se * p),
             ),
             Mistake(
                 "numerator_only",
@@ -162,7 +196,15 @@ exercise = Exercise(
         visible=lambda: [a_test(0.9, 0.8), a_test(0.997, 0.995)],
         fresh=fresh_test,
         section="sec-prevalence",
-        mistakes=[Mistake("rates_swapped", SWAPPED, lambda se, sp: curves(sp, se))],
+        mistakes=[
+            Mistake("rates_swapped", SWAPPED, lambda se, sp: curves(sp, se)),
+            Mistake(
+                "prevalence_in_per_cent",
+                "The prevalences are in per cent, but the formula needs proportions. 0.1% is "
+                "0.001, and 50% is 0.5.",
+                from_percentages,
+            ),
+        ],
         hints=[
             "np.linspace(0.001, 0.5, 200) gives prevalences from 0.1% to 50%.",
             "Work out a PPV for each, and call plt.plot(prevalences, ppvs). Then do the NPV.",

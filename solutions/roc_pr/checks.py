@@ -76,12 +76,16 @@ def best_point(y: Array, score: Array) -> dict:
     return point(y, score, youden(y, score).threshold)
 
 
-def is_a_best_point(answer: dict, y: Array, score: Array) -> bool:
+def all_best_points(y: Array, score: Array) -> list[tuple[dict, dict]]:
     """Any tied optimum will do, and so will any threshold that flags the same patients."""
-    if not np.isfinite(answer["threshold"]):
-        return False
-    j = answer["sensitivity"] + answer["specificity"] - 1
-    return j > youden(y, score).j - 1e-5 and has_its_own_rates(answer, y, score)
+    distinct, best = np.unique(score), youden(y, score).j
+    ranges = []
+    for below, threshold in zip([-1e300, *distinct], distinct, strict=False):
+        there = point(y, score, threshold)
+        if there["sensitivity"] + there["specificity"] - 1 > best - 1e-5:
+            lowest, highest = np.nextafter(below, np.inf), threshold + 1e-9
+            ranges.append((there | {"threshold": lowest}, there | {"threshold": highest}))
+    return ranges
 
 
 def has_its_own_rates(answer: dict, y: Array, score: Array) -> bool:
@@ -233,7 +237,7 @@ exercise = Exercise(
         name="youden",
         function="youden_point",
         reference=best_point,
-        accept=is_a_best_point,
+        also_right=all_best_points,
         visible=with_tied_optimum,
         fresh=fresh_patients,
         fresh_cases=4,

@@ -1,7 +1,4 @@
-import functools
-import http.server
 import os
-import threading
 from pathlib import Path
 
 import pytest
@@ -18,15 +15,6 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def served(site):
+def served(site, serve):
     """The book on a static host, below the host's root as on GitHub Pages."""
-
-    class Handler(http.server.SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    handler = functools.partial(Handler, directory=site.parent)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
+    return f"{serve(site.parent)}{site.name}/"

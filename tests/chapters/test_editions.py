@@ -8,8 +8,8 @@ import zipfile
 import pytest
 from pypdf import PdfReader
 
-from course_tools.book.exercise import r_cells
 from course_tools.exercises.notebooks import is_answer, is_interpretation, solved_text
+from course_tools.exercises.r_worksheet import r_cells
 from course_tools.exercises.source import find_exercises
 
 
@@ -31,12 +31,13 @@ def worked_solutions():
 
 
 def everything_in(folder):
+    """Apart from JupyterLite's own programs."""
     texts = []
     for path in folder.rglob("*"):
         if path.suffix == ".zip":
             with zipfile.ZipFile(path) as archive:
                 texts += [archive.read(name).decode(errors="ignore") for name in archive.namelist()]
-        elif path.is_file():
+        elif path.is_file() and not {"build", "extensions"} & set(path.relative_to(folder).parts):
             texts.append(path.read_text(encoding="utf-8", errors="ignore"))
     return squeezed("\n".join(texts))
 

@@ -51,3 +51,9 @@ def test_search_finds_a_section(open_page, served):
     page.locator("#quarto-search input").fill("pinball")
     page.locator(".aa-Panel").get_by_text("Continuous outcomes").first.wait_for()
     assert page.locator(".aa-Panel a[href*='09-continuous']").count() > 0
+
+
+def test_from_files_the_link_to_an_exercise_says_what_it_needs(open_page, site):
+    page = open_page((site / "chapters/02-predictive-values.html").as_uri())
+    page.click("a.in-browser")
+    assert "needs a web server" in page.inner_text(".needs-server") and len(page.context.pages) == 1

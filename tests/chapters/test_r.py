@@ -9,8 +9,8 @@ import pytest
 from sklearn import metrics
 
 import exercises_lib as lib
-from course_tools.book.exercise import r_cells
 from course_tools.exercises.notebooks import starter_text
+from course_tools.exercises.r_worksheet import r_cells
 from course_tools.exercises.source import ExerciseSource
 from course_tools.sources import BOOK, EXERCISES
 

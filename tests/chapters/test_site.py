@@ -17,8 +17,8 @@ def pages(site):
     return {path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in paths}
 
 
-def test_no_link_or_reference_is_broken(pages):
-    assert len(pages) == 15
+def test_no_link_or_reference_is_broken(site, pages):
+    assert len(pages) == 16
     for path, page in pages.items():
         for tag in page.select("[href], [src]"):
             address = urlsplit(tag.get("href") or tag.get("src") or "")
@@ -27,6 +27,8 @@ def test_no_link_or_reference_is_broken(pages):
                 continue
             target = (path.parent / unquote(address.path)).resolve() if address.path else path
             assert target.exists(), f"{path.name}: {address.geturl()}"
+            if address.query:
+                assert (site / "exercises/files" / unquote(address.query[len("path=") :])).is_file()
             if address.fragment:
                 assert pages[target].find(id=address.fragment), f"{path.name}: {address.geturl()}"
 
@@ -49,6 +51,8 @@ def test_figures_have_alt_text_and_captions(pages):
 def test_each_exercise_has_a_download_and_collapsed_solutions(site, pages):
     for exercise in find_exercises():
         (page,) = [p for p in pages.values() if p.select(f'a[href$="/{exercise.name}.zip"]')]
+        (link,) = page.select(f'a.in-browser[href$="/{exercise.name}.ipynb"]')
+        assert "cdn.jsdelivr.net" in link.find_parent("div").get_text()
         solutions = page.select("details.solution")
         assert len(solutions) >= 3 and not any(each.has_attr("open") for each in solutions)
         with zipfile.ZipFile(site / "chapters" / "generated" / f"{exercise.name}.zip") as archive:

@@ -33,3 +33,8 @@ def test_a_copied_folder_uses_its_own_templates(tmp_path):
     with (copy / "_evaluation" / "templates" / "page.css").open("a", encoding="utf-8") as styles:
         styles.write("/* From the copy */")
     assert "From the copy" in printed_by(EVALUATE, "print(result.to_html())", folder=tmp_path)
+
+
+def test_checking_needs_only_numpy():
+    loaded = set(printed_by("import exercises_lib.checking", "print(*sys.modules)").split())
+    assert "numpy" in loaded and "pandas" not in loaded

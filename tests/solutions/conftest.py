@@ -25,14 +25,16 @@ class Solved:
                 if cell.cell_type == "code" and not is_check(cell):
                     run_cell(solved_text(cell), self.namespace)
 
+    def code_of(self, task):
+        opening = f"def {self.checks.tasks[task].function}("
+        [code] = [
+            solved_text(c) for c in self.cells if is_answer(c) and c.source.startswith(opening)
+        ]
+        return code
+
     def edited(self, task, old, new):
         """The worked solution of one task, with a piece of its text replaced."""
-        function = self.checks.tasks[task].function
-        [code] = [
-            solved_text(cell)
-            for cell in self.cells
-            if is_answer(cell) and cell.source.startswith(f"def {function}(")
-        ]
+        function, code = self.checks.tasks[task].function, self.code_of(task)
         assert old in code
         namespace = dict(self.namespace)
         exec(code.replace(old, new), namespace)

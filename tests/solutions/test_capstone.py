@@ -1,5 +1,6 @@
 """The capstone's cohorts and checks, for a simulated class of 500."""
 
+import re
 from collections import Counter
 from io import BytesIO
 
@@ -110,3 +111,24 @@ def test_the_practice_cohort_gives_full_feedback_and_an_error_costs_marks_once(c
         assert judge("sensitivities", rounded["sensitivities"]).passed
         with pytest.raises(ValueError, match="no cohort with the code 'abcd'"):
             capstone.checks.load("abcd")
+
+
+def test_every_call_in_a_hint_runs(capstone):
+    with notebook_namespace(capstone) as namespace:
+        exec(
+            "import exercises_lib as lib, checks; cohort = checks.load_cohort('practice')",
+            namespace,
+        )
+        hints = " ".join(hint for task in capstone.checks.tasks.values() for hint in task.hints)
+        calls = re.findall(r"`((?:lib|cohort)\.[^`]+)`", hints)
+        assert len([eval(call, namespace | {"threshold": 0.1}) for call in calls]) == 5
+
+
+def test_a_first_wrong_diagnosis_gets_a_pointer_and_a_second_the_answer():
+    exercise = ExerciseSource(EXERCISES / "capstone")
+    with notebook_namespace(exercise):
+        exercise.checks.load("practice")
+        words = ("none", "None", "miscalibrated")
+        said = [exercise.checks.judge("diagnosis", word).message for word in words]
+    assert ["subgroup" in message for message in said] == [False, False, True]
+    assert "list of criteria" in said[0]

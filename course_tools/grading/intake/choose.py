@@ -1,19 +1,24 @@
 """Among one student's files, find the one to grade."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from itertools import islice
 
 from ...lms import read_label
 from .. import limits
+from ..repair.form import read_form
 from ..repair.outline import Outline
 from ..repair.reading import StudentNotebook, Unreadable, read_notebook
 from .files import File, unzipped
 
 NOT_WORK = re.compile(r"(^|/)(exercises_lib/.*|timestamp\.txt|submission_secret\.txt|README\.txt)$")
-_MAY_BE_NOTEBOOK = re.compile(r"\.(ipynb|json|py)\b[^/]*$|/?^[^.]*$|/[^./]*$|\.txt$", re.IGNORECASE)
+_MAY_BE_NOTEBOOK = re.compile(
+    r"\.(ipynb|json|py|ya?ml|r|rmd|qmd)\b[^/]*$|/?^[^.]*$|/[^./]*$|\.txt$", re.IGNORECASE
+)
 _COPY_NUMBER = re.compile(
     r"(?P<stem>.*?)(?:[ _-]*(?:\(|-|copy ?|[ _]v|attempt[ _]?)(?P<number>\d{1,2})\)?)?(?:\.\w+)*",
     re.IGNORECASE,
@@ -34,12 +39,12 @@ class Choice:
     foreign: bool = False
 
 
-def choose(outline: Outline, files: Iterable[File]) -> Choice:
+def choose(outline: Outline, files: Sequence[File]) -> Choice:
     """The latest notebook of this assignment that has any work in it."""
     given = outline.assignment.files
     others = {each.filename for each in outline.assignment.notebooks if each is not outline.master}
     options: list[Choice] = []
-    passed_over: list[File] = []
+    passed_over: list[Choice] = []
     for file in islice(unzipped(files), limits.INNER_ZIP_FILES):
         if NOT_WORK.search(file.name) or any(f"/{file.name}".endswith(f"/{n}") for n in given):
             continue
@@ -52,13 +57,18 @@ def choose(outline: Outline, files: Iterable[File]) -> Choice:
             options.append(_read(outline, file))
         elif len(passed_over) < limits.NOTEBOOKS_EACH:
             # Without its opener, which would keep its zip in memory.
-            passed_over.append(File(file.name))
-    options += [
-        Choice(file, problem=f"{own_name(file)} is not a notebook.") for file in passed_over
-    ]
+            passed_over.append(
+                Choice(File(file.name), problem=f"{own_name(file)} is not a notebook.")
+            )
+    options += passed_over
     if not options:
         return Choice(File(""), problem="No notebook was handed in.")
     chosen = max(reversed(options), key=lambda option: _rank(outline, option))
+    if any(chosen is other for other in passed_over):
+        # It is kept for a person to mark.
+        with suppress(Unreadable):
+            again = next(file for file in unzipped(files) if file.name == chosen.file.name)
+            chosen.data = again.read(limits.NOTEBOOK_BYTES)
     if chosen.notebook:
         _account_for(outline, chosen, [option for option in options if option is not chosen])
     return chosen
@@ -68,7 +78,7 @@ def _read(outline: Outline, file: File) -> Choice:
     choice = Choice(file)
     try:
         choice.data = file.read(limits.NOTEBOOK_BYTES)
-        notebook = read_notebook(file.name, choice.data)
+        notebook = read_notebook(file.name, choice.data, partial(read_form, outline))
         if not outline.belongs(notebook):
             choice.foreign = True
             raise Unreadable(f"is not the notebook for {outline.master.name}")

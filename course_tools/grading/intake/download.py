@@ -2,12 +2,13 @@
 
 import itertools
 import os
+import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ... import storage
 from ...course.assignment import Assignment, digest
@@ -21,10 +22,12 @@ from .. import limits
 from ..repair.outline import Outline
 from ..repair.reading import Unreadable
 from .by_hand import digest_of, recognise_placed_files
-from .choose import NOT_WORK, choose, own_name
+from .choose import NOT_WORK, Choice, choose, own_name
 from .files import File, in_folder, in_zip, on_disk, unzip
 from .names import Matcher, newcomer
 from .receipts import Intake, Receipt, Unplaced
+
+_WORK = (".ipynb", ".py", ".yml", ".yaml", ".yml.txt", ".r", ".rmd", ".qmd")
 
 
 def take_in(outlines: list[Outline], gradebook: Gradebook, download: Path) -> None:
@@ -78,7 +81,7 @@ def _opened(download: Path) -> Iterator[list[File]]:
             if len(files) > limits.DOWNLOAD_FILES:
                 raise Unreadable(f"holds more than {limits.DOWNLOAD_FILES:,} files")
             yield files
-        elif download.suffix.lower() in (".ipynb", ".py"):
+        elif download.name.lower().endswith(_WORK):
             yield [on_disk(download.resolve(), download.name)]
         else:
             with zipfile.ZipFile(download) as archive:
@@ -165,7 +168,7 @@ class _Sorter:
         if student is None:
             return set()
         if not label.participant:
-            is_work = label.account or file.name.lower().endswith((".ipynb", ".py"))
+            is_work = label.account or file.name.lower().endswith(_WORK)
             return {self._enrol(student)} if is_work or student.id in self._taken else set()
         if label.participant not in self._accounts:
             if len(namesakes := self._matcher.named(label.name)) > 1:
@@ -197,8 +200,7 @@ def _copy_in(outline: Outline, student: str, own: list[File], receipts: dict[str
     earlier, content = receipts.get(student), digest(choice.data)
     # The same file again must not undo what the instructor has mended by hand.
     if not (earlier and earlier.digest == content and folder.is_dir()):
-        is_script = choice.notebook and choice.notebook.is_script
-        name = f"{master.name}.py" if is_script else master.filename
+        name = master.name + _suffix(choice)
         others = {each.name for each in assignment.notebooks if each is not master}
         present = [path for path in folder.glob("[!.]*") if path.stem not in others]
         work = [path for path in present if path.name != TIMESTAMP]
@@ -208,7 +210,8 @@ def _copy_in(outline: Outline, student: str, own: list[File], receipts: dict[str
         if choice.data:
             storage.write(folder / name, choice.data)
     notes, called = choice.notes, own_name(choice.file)
-    if label.account and choice.notebook and called != master.filename and not notes:
+    renamed = choice.notebook and not choice.notebook.is_form and called != master.filename
+    if label.account and renamed and not notes:
         notes = [f"The file was called {called}."]
     receipts[student] = Receipt(
         choice.file.name,
@@ -220,6 +223,14 @@ def _copy_in(outline: Outline, student: str, own: list[File], receipts: dict[str
         choice.doubt,
         notes,
     )
+
+
+def _suffix(choice: Choice) -> str:
+    """What the file is kept as. One that is no notebook keeps its kind, for a person to open."""
+    notebook, own = choice.notebook, PurePosixPath(choice.file.name).suffix
+    if notebook is None or notebook.language != "python":
+        return own if re.fullmatch(r"\.\w{1,8}", own, re.ASCII) else ".ipynb"
+    return ".yml" if notebook.is_form else ".py" if notebook.is_script else ".ipynb"
 
 
 def _copy_timestamp(

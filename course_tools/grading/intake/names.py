@@ -64,7 +64,9 @@ class Matcher:
 
     def _mentioned(self, text: str, index: dict[str, set[str]], joined: bool = False) -> set[str]:
         """Whole words only, and "ann" does not count within "ann-lee"."""
-        text = re.sub(rf"(?i){re.escape(self._assignment)}|\(\d+\)|\.(ipynb|zip)\b", " ", text)
+        text = re.sub(
+            rf"(?i){re.escape(self._assignment)}|\(\d+\)|\.(ipynb|zip|ya?ml|txt)\b", " ", text
+        )
         found = words(text)
         spans = {
             (start, end): index[key]

@@ -114,6 +114,8 @@ class Outline:
         if ids:
             return 2 * len(ids & {key for v in self.versions for key in v.starters}) > len(ids)
         names = self.answer_names
+        if notebook.language != "python":
+            return any(name in cell.text for cell in notebook.cells for name in names)
         known = [key for key in self.identify(notebook.cells) if key]
         return len(known) > 1 or any(names & bound_names(cell.text) for cell in notebook.cells)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +12,7 @@ from ...sandbox.connection import Raised
 from ...tables import decode
 from .. import limits
 
+IS_R = re.compile(r"\.(r|rmd|qmd)$", re.IGNORECASE)
 _SCRIPT_CELL = re.compile(r"^# ?(%%.*|In ?\[[ \d]*\]:)[ \t]*$", re.MULTILINE)
 _MAY_START_STATEMENT = re.compile(r"^[^\s#]|;", re.MULTILINE)
 
@@ -50,13 +52,19 @@ class Cell:
 
 @dataclass
 class StudentNotebook:
+    """`doubts` are about how a form was read, by answer cell."""
+
     cells: list[Cell]
     notes: list[str] = field(default_factory=list)
     is_script: bool = False
     language: str = "python"
+    is_form: bool = False
+    doubts: dict[str, str] = field(default_factory=dict)
 
 
-def read_notebook(name: str, data: bytes) -> StudentNotebook:
+def read_notebook(
+    name: str, data: bytes, read_form: Callable[[str], StudentNotebook | None] = lambda text: None
+) -> StudentNotebook:
     """Judged by content: a notebook may be called .txt or .json, and a script .ipynb."""
     if not data.strip(b"\0 \t\r\n"):
         raise Unreadable("is empty")
@@ -66,12 +74,16 @@ def read_notebook(name: str, data: bytes) -> StudentNotebook:
         raise Unreadable("is damaged, or is not a notebook") from None
     if text.lstrip().startswith("{"):
         notebook = _from_json(text)
+    elif IS_R.search(name):
+        notebook = StudentNotebook([Cell("raw", _text(text))], is_script=True, language="R")
     elif name.lower().endswith(".py") or _SCRIPT_CELL.search(text):
         note = "A Python script was handed in, and was read as a notebook."
         notebook = StudentNotebook(_script_cells(text), [note], is_script=True)
+    elif len(text) <= limits.FORM_BYTES and (form := read_form(_text(text))):
+        notebook = form
     else:
         raise Unreadable("is not a notebook")
-    if data != text.encode(errors="replace"):
+    if data != text.encode(errors="replace") and not notebook.is_form:
         notebook.notes.append("The file's unusual encoding was converted.")
     cells = notebook.cells
     if len(cells) > limits.CELLS:

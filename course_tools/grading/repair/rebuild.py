@@ -9,8 +9,10 @@ from enum import Enum
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import compute_checksum
 
+from ...course.assignment import Item
 from ...exercises.code import MEANT_TO_BIND, is_python, statements
 from ...exercises.notebooks import is_answer, is_check
+from ..findings import Cause, Reason
 from .outline import Outline
 from .reading import Cell, SavedCheck, SavedOutput, StudentNotebook
 
@@ -47,6 +49,12 @@ class Repaired:
     saved_checks: list[SavedCheck] = field(default_factory=list)
     # The answers' names that a cell of prose seems to set.
     in_prose: set[str] = field(default_factory=set)
+    doubts: dict[str, str] = field(default_factory=dict)
+
+    def doubt_about(self, item: Item) -> Reason | None:
+        """How a form was read, where that could have cost this answer its marks."""
+        doubts = (self.doubts[key] for key in item.answers if key in self.doubts)
+        return next((Reason(Cause.FILE, doubt) for doubt in doubts), None)
 
 
 def rebuild(outline: Outline, notebook: StudentNotebook) -> Repaired:
@@ -94,11 +102,14 @@ class _Rebuild:
         notebook = self._notebook()
         saved = {node.id: c.saved for node, (_, c) in zip(notebook.cells, self.cells, strict=True)}
         checks = [check for cell in self.submitted.cells for check in cell.saved.checks]
+        doubts = self.submitted.doubts
         prose = [
             c.text for k, c in self.cells if not k and c.kind != "code" and self.outline.is_own(c)
         ]
         named = {a or b for text in prose for a, b in MEANT_TO_BIND.findall(text)}
-        return Repaired(self.outline, notebook, notes, blank, added_later, saved, checks, named)
+        return Repaired(
+            self.outline, notebook, notes, blank, added_later, saved, checks, named, doubts
+        )
 
     def _add_answer(self, key: str, cell: Cell, at: int) -> None:
         copies = [place for place, other in enumerate(self.keys) if other == key]

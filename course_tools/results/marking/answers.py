@@ -113,10 +113,10 @@ class Answers:
                 cell.get("execution_count"),
                 # A check's own code holds the course's seed.
                 "" if is_check(cell) else cell.source,
-                output=_text(cell.outputs),
+                output=_text(cell.get("outputs", [])),
                 saved=_trimmed(saved.get(cell.get("id", ""), SavedOutput()).text),
             )
-            if cell.cell_type == "code"
+            if cell.cell_type != "markdown"
             else ShownCell(None, passages=passages(cell))
             for cell in filter(is_shown, cells)
         ]

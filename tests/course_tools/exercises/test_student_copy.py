@@ -1,11 +1,12 @@
 """What students download, or write with `course practice`."""
 
+import re
 import zipfile
 
 import nbformat
 from nbclient import NotebookClient
 
-from course_tools.exercises.notebooks import is_answer, is_check, solved_text
+from course_tools.exercises.notebooks import grade_id, is_answer, is_check, solved_text
 from course_tools.exercises.source import ExerciseSource, find_exercises
 from course_tools.exercises.student_copy import practice_files, write_practice, write_zip
 from course_tools.sources import EXERCISES
@@ -14,6 +15,10 @@ from course_tools.sources import EXERCISES
 def test_practice_keeps_a_students_work_and_restores_what_is_missing(tmp_path):
     names = [exercise.name for exercise in find_exercises()]
     assert write_practice(tmp_path) == (names, [])
+    index = nbformat.read(tmp_path / "index.ipynb", 4).cells[0].source
+    links = re.findall(r"(?m)^(\d+)\. \[.+\]\((.+)\)$", index)
+    assert [int(chapter) for chapter, _ in links] == [*range(1, 11)]
+    assert all((tmp_path / path).is_file() for _, path in links) and "roc_pr" in links[2][1]
     worked = tmp_path / "roc_pr" / "roc_pr.ipynb"
     worked.write_text("my work")
     (tmp_path / "fairness" / "fairness.ipynb").unlink()
@@ -36,9 +41,10 @@ def test_the_download_runs_in_a_kernel_on_its_own_copy_of_the_library(tmp_path):
         archive.extractall(tmp_path)
     home = tmp_path / exercise.name
     notebook = nbformat.read(home / f"{exercise.name}.ipynb", 4)
-    for cell, authored in zip(notebook.cells, exercise.notebook().cells, strict=False):
+    solutions = {grade_id(cell): solved_text(cell) for cell in exercise.notebook().cells}
+    for cell in notebook.cells:
         if is_answer(cell) and cell.cell_type == "code":
-            cell.source = solved_text(authored)
+            cell.source = solutions[grade_id(cell)]
     report = (
         "import sys; print(sys.modules['exercises_lib'].__file__, 'course_tools' in sys.modules)"
     )

@@ -183,7 +183,7 @@ CASES = {
     "hangs": (
         lambda w: w.put("ppv", f"{HEAD}    import time; time.sleep(120)"),
         OPEN_PPV,
-        "check_ppv: The answer did not finish within 4 seconds. See cell 2, line 1",
+        "check_ppv: The answer did not finish within 4 seconds. See cell 3, line 1",
     ),
     "own-module": (
         lambda w: w.put("ppv", f"{HEAD}    import my_helpers\n{BODY}"),
@@ -218,10 +218,11 @@ CASES = {
     "absent-helper": (
         lambda w: w.put("ppv", f"scale = 2\nfrom absent import scale\n{HEAD}{BODY} * scale"),
         OPEN_PPV,
-        "See cell 2, line 2: `from absent import scale`",
+        "See cell 3, line 2: `from absent import scale`",
     ),
     "seaborn": (lambda w: w.put("ppv", f"{HEAD}    import seaborn\n{BODY}"), FULL, ""),
-    "in-r": (in_r, UNMARKED, "The notebook is in R"),
+    "in-r": (in_r, UNMARKED, "The work is in R"),
+    "r-script": (lambda w: {"work.R": b"calculate_ppv <- function(a) a"}, UNMARKED, "is in R"),
     "truncated": (lambda w: bytes(w)[:2000], UNMARKED, "cut short"),
     "empty": (lambda w: b"", UNMARKED, "is empty"),
     "web-page": (lambda w: {f"{NAME}.html": b"<html>"}, UNMARKED, "not a notebook"),

@@ -134,7 +134,7 @@ def test_a_download_is_sorted_and_every_stray_file_is_listed(course, tmp_path, p
             "Thumbs.db": b"",
         },
     )
-    assert placed == {"00421": work}
+    assert placed == {"00421": work, "ann-lee": b"%PDF"}
     assert unplaced == {
         "twinsam_6_14_a.ipynb": "could belong to s1 or s12",
         "stranger_7_15_a.ipynb": "fits nobody on the roster",

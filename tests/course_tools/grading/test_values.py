@@ -116,7 +116,7 @@ def test_a_value_that_was_right_on_the_students_computer_needs_attention(graded)
 
 def test_the_note_and_the_feedback_name_the_line(graded):
     note = graded[1]["absent-package"].note
-    assert "No module named 'absent'. See cell 5, line 2: `import absent`" in note
+    assert "No module named 'absent'. See cell 6, line 2: `import absent`" in note
     assert "SyntaxError" in feedback(graded[0], "does-not-parse", NAME)
     assert "KeyError" in feedback(graded[0], "failed-at-home", NAME)
 

@@ -189,12 +189,11 @@ def test_files_of_one_canvas_attempt_have_no_order(new_lab, pool):
 def test_a_canvas_group_is_pointed_out_and_feedback_has_the_form_of_the_hand_in(new_lab, pool):
     course = new_lab([*IN_CANVAS, Student("s3"), Student("s4")])
     work = lab_work(course)
-    script = work["nnt"]["source"].encode()
-    files = {"teama_101_9001_work.zip": zipped({"lab.ipynb": work}), "anon_x_9003_s3.py": script}
+    files = {"teama_101_9001_work.zip": zipped({"lab.ipynb": work}), "anon_x_9003_s3.pdf": b"%"}
     found = grade_download(course, pool, files)
     assert 'Handed in as "teama", which may be a group.' in found["s1"].note
     assert found["s2"].status == "missing" and "group" in found["s2"].note
-    (course.root / "m.csv").write_text("id,task,mark\ns3,advice,0")
+    (course.root / "m.csv").write_text("id,task,mark\ns3,advice,0\ns3,nnt,0")
     course_command(course, "mark", LAB, "--from", "m.csv")
     archive, said = returned(course)
     assert archive.namelist() == ["teama_101_9001_work.zip"] and "another kind: s3" in said

@@ -1,0 +1,75 @@
+"""A static JupyterLite site, in which exercises run with nothing installed."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import quote
+
+from ..errors import CourseError
+from ..storage import write_files
+from .archive import zipped
+
+# The address of pyodide.js in a self-hosted copy of Pyodide.
+PYODIDE_SETTING = "BEYOND_ACCURACY_PYODIDE_URL"
+_KERNEL = "@jupyterlite/pyodide-kernel-extension"
+
+
+def page_of(name: str) -> str:
+    """An exercise's address, from the site's root."""
+    return f"notebooks/index.html?path={quote(f'{name}/{name}.ipynb')}"
+
+
+def what_to_expect() -> str:
+    """For the page that links to an exercise."""
+    where = "Pyodide's CDN, cdn.jsdelivr.net"
+    if os.environ.get(PYODIDE_SETTING):
+        where = "the copy of Pyodide that was set up for this site"
+    return (
+        f"Opening an exercise fetches Python from {where}, which can take a minute the first "
+        "time. Your work is kept in this browser alone, and is lost if its data is cleared. To "
+        "keep a copy or to hand it in, choose File > Download."
+    )
+
+
+def build_site(out: Path, files: Mapping[str, bytes]) -> None:
+    """`files` are what students find there. `out` must not exist."""
+    with tempfile.TemporaryDirectory(prefix="lite-") as scratch:
+        kernel = {"pyodideUrl": url} if (url := os.environ.get(PYODIDE_SETTING)) else {}
+        page: dict[str, object] = {"appName": "Beyond Accuracy", "appUrl": "./tree"}
+        page["litePluginSettings"] = {f"{_KERNEL}:kernel": kernel}
+        # Only the kernel: nbgrader's and jupytext's extensions would look for a server.
+        extension = Path(sys.prefix, "share", "jupyter", "labextensions", _KERNEL)
+        build = {
+            "apps": ["notebooks", "tree"],
+            "contents": ["files"],
+            "federated_extensions": [str(extension)],
+            "ignore_sys_prefix": True,
+            "no_sourcemaps": True,
+            "no_unused_shared_packages": True,
+            "output_dir": str(out.resolve()),
+        }
+        settings = {
+            "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
+            "jupyter_lite_config.json": {"LiteBuildConfig": build},
+        }
+        write_files(Path(scratch), {name: json.dumps(value) for name, value in settings.items()})
+        write_files(Path(scratch, "files"), files)
+        write_files(Path(scratch, "pypi"), _wheel_of("comm"))
+        command = [sys.executable, "-m", "jupyterlite_core", "build"]
+        done = subprocess.run(command, cwd=scratch, capture_output=True, errors="replace")
+    if done.returncode:
+        ending = "\n".join((done.stdout + done.stderr).splitlines()[-10:])
+        raise CourseError(f"JupyterLite could not build the site. It ended with:\n{ending}")
+
+
+def _wheel_of(package: str) -> dict[str, bytes]:
+    """The kernel needs it, and would otherwise fetch it from PyPI at every start."""
+    installed = metadata.distribution(package)
+    paths = [path for path in installed.files or () if path.suffix != ".pyc"]
+    wheel = zipped({path.as_posix(): path.read_binary() for path in paths})
+    return {f"{package}-{installed.version}-py3-none-any.whl": wheel}

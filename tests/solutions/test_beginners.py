@@ -1,0 +1,66 @@
+"""Slips that come from being new to Python, each made by editing a worked solution."""
+
+# ruff: noqa: E501
+
+import linecache
+
+import pytest
+
+pytestmark = pytest.mark.xdist_group("solutions")
+
+PPV = "true_positives / (true_positives + false_positives)"
+IN_LOOP = """results = {}
+    for name, p in settings.items():
+        RESET
+        results[name] = {"ppv": calculate_ppv(sensitivity, specificity, p), "npv": calculate_npv(sensitivity, specificity, p)}
+        RETURN
+    return results
+    return {"""
+WINS = "wins = sum(np.sum(one > well) + 0.5 * np.sum(one == well) for one in sick)"
+
+# The exercise, the task, the old text, the new text, and words that the check must say.
+SLIPS = [
+    ("predictive_values", "plot", "geomspace(0.001, 0.5, 200)", "linspace(0.1, 50)", "in per cent"),
+    ("predictive_values", "plot", "(sensitivity, specificity, prev", "(0.997, 0.995, prev", "`sensitivity`"),
+    ("predictive_values", "ppv", f"return {PPV}", "return sensitivity", "That is `sensitivity`"),
+    ("predictive_values", "ppv", " * (1 - prevalence)", "", "1 - prevalence is left out"),
+    ("predictive_values", "npv", " * (1 - prevalence)", "", "1 - prevalence is left out"),
+    ("predictive_values", "ppv", "(1 - specificity)", "1 - specificity", "brackets of its own"),
+    ("predictive_values", "ppv", "    true_positives =", "    prevalence = 0.004\n    true_positives =", "`prevalence`"),
+    ("predictive_values", "ppv", ") * (1", ")(1", "To multiply, write the *"),
+    ("predictive_values", "ppv", PPV, f'f"{{{PPV}}}"', "That is text"),
+    ("predictive_values", "ppv", "sensitivity * prev", "Sensitivity * prev", "spelling and capitals"),
+    ("predictive_values", "settings", "return {", IN_LOOP.replace("RESET", "").replace("RETURN", "return results"), "inside your loop"),
+    ("predictive_values", "settings", "return {", IN_LOOP.replace("RESET", "results = {}").replace("RETURN", ""), "above the loop"),
+    ("predictive_values", "settings", "settings.items()", "[*settings.items()][:1]", "only the first"),
+    ("predictive_values", "settings", "settings.items()", "settings", "d.items()"),
+    ("confusion_matrix", "counts", "np.sum(flagged & cancer)", "len(y == 1)", "counts everyone"),
+    ("confusion_matrix", "counts", "flagged & ~cancer", "flagged * ~y", "-1 and -2"),
+    ("confusion_matrix", "counts", "np.sum(~flagged & ~cancer)", "np.sum(y == 0 & flagged)", "own brackets"),
+    ("confusion_matrix", "counts", "np.sum(flagged & cancer)", "(flagged & cancer).sum", "not been called"),
+    ("confusion_matrix", "rates", '"specificity"', '"specifity"', "spelling"),
+    ("confusion_matrix", "rates", 'n["tp"] / (', 'n["tp"] // (', "rounds down"),
+    ("roc_pr", "auroc", WINS, "for one in sick:\n        wins =+ np.sum(one > well)", "write +="),
+    ("thresholds", "harms", "(cost_false_alarm + cost_miss)", "cost_false_alarm + cost_miss", "needs brackets"),
+    ("thresholds", "cost", "cost_miss * misses", "9 * misses", "`cost_miss`"),
+    ("calibration", "oe", "np.sum(y) /", "len(y == 1) /", "counts everyone"),
+    ("calibration", "brier", "** 2", "^ 2", "written with **"),
+    ("net_benefit", "all", "(1 - threshold)", "1 - threshold", "needs brackets"),
+    ("validation", "wilson", "n = np.sum(y == 0)", "n = len(y == 0)", "counts everyone"),
+    ("fairness", "flags", ".mean()", ".mean", "not been called"),
+    ("regression", "errors", '{"rmse": np.sqrt(np.mean(error**2)), "mae": ', "{np.sqrt(np.mean(error**2)), ", "make a set"),
+    ("regression", "pinball", "    days_short =", "    quantile = 0.8\n    days_short =", "`quantile`"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("name", "task", "old", "new", "words"), SLIPS)
+def test_a_beginners_slip_is_explained(load, monkeypatch, name, task, old, new, words):
+    solved = load(name)
+    code = solved.code_of(task)
+    assert old in code
+    # As Jupyter does, keep the cell's text where Python can find it.
+    code, namespace = code.replace(old, new), dict(solved.namespace)
+    monkeypatch.setitem(linecache.cache, "<cell>", (0, None, code.splitlines(True), "<cell>"))
+    exec(compile(code, "<cell>", "exec"), namespace)
+    verdict = solved.checks.judge(task, namespace[solved.checks.tasks[task].function])
+    assert not verdict.passed and words in verdict.message
