@@ -32,7 +32,7 @@ from course_tools.sandbox.isolation import Protection
 from course_tools.sources import EXERCISES
 
 NAME = "roc_pr"
-FULL_SIZE, TIMES_FASTER, MEMORY_MB = 60, 6, 2000
+FULL_SIZE, TIMES_FASTER, MEMORY_MB = 60, 6, 600
 # Right code, and the mistake that one student in five makes in its place.
 MISTAKES = {
     "0.5 * np.sum": "0 * np.sum",

@@ -6,11 +6,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
 from pathlib import Path
 
 from ..errors import CourseError
-from ..exercises.browser_site import build_site
+from ..exercises.browser_site import build_site, exercise_files
 from ..sources import BOOK
 
 # Set in Quarto's environment, and so in each chapter's kernel.
@@ -69,15 +68,9 @@ def render_book(out: Path, *, pdf: bool = False, solutions: bool = True) -> Path
 
 
 def _handouts(book: Path) -> dict[str, bytes]:
-    """Each chapter's download, with its notebook beside it."""
-    files = {}
+    files: dict[str, bytes] = {}
     for path in book.glob("chapters/generated/*.zip"):
-        notebook = f"{path.stem}/{path.stem}.ipynb"
-        with zipfile.ZipFile(path) as archive:
-            files |= {
-                notebook: archive.read(notebook),
-                f"{path.stem}/{path.name}": path.read_bytes(),
-            }
+        files |= exercise_files(path.stem, path.read_bytes())
     return files
 
 

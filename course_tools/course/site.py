@@ -8,7 +8,7 @@ import jinja2
 
 from .. import storage
 from ..errors import CourseError
-from ..exercises.browser_site import build_site, page_of, what_to_expect
+from ..exercises.browser_site import build_site, exercise_files, page_of, what_to_expect
 from ..exercises.wrapping import ADDED_CELLS
 from .assignment import Assignment, files_in
 
@@ -46,9 +46,7 @@ def publish(assignment: Assignment, handout: Path, out: Path) -> Path:
         )
     if (out.is_file() or any(out.glob("[!.]*"))) and not (site / "jupyter-lite.json").is_file():
         raise CourseError(f"{out} holds other files. Choose a new folder for the site.")
-    notebook = assignment.folder("release") / f"{name}.ipynb"
-    files = files_in(site / "files")
-    files |= {f"{name}/{path.name}": path.read_bytes() for path in (notebook, handout)}
+    files = files_in(site / "files") | exercise_files(name, handout.read_bytes())
     out.mkdir(parents=True, exist_ok=True)
     # Built aside, so that a failure leaves the site as it was.
     with tempfile.TemporaryDirectory(dir=out, prefix=".") as scratch:

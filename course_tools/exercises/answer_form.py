@@ -66,8 +66,9 @@ def fields(cells: Sequence[NotebookNode], exercise: Exercise) -> Iterator[Field]
 def blank_form(cells: Sequence[NotebookNode], exercise: Exercise) -> str:
     """It holds the prompts, so that the notebook need never be opened."""
     title, _, rest = cells[0].source.partition("\n")
-    # The paragraphs that speak of cells and variables are for the notebook alone.
-    story = [p for p in rest.split("\n\n") if not re.search(r"\b(cell|variable|notebook)s?\b", p)]
+    # What speaks of cells or of Python is for the notebook alone.
+    story = [p for p in rest.split("\n\n") if not re.search(r"\b(cell|notebook)s?\b", p)]
+    story = [re.sub(r"(?<=\.)\s[^.]*\b(variable|exercises_lib)\b[^.]*\.", "", p) for p in story]
     parts = [_comment("\n\n".join([title, *story, _OPENING]))]
     parts.append(f"{_comment('The code that your instructor gave you.')}\n{code_key(cells)}:")
     for each in fields(cells, exercise):

@@ -1,10 +1,12 @@
 """A static JupyterLite site, in which exercises run with nothing installed."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
@@ -17,6 +19,25 @@ from .archive import zipped
 # The address of pyodide.js in a self-hosted copy of Pyodide.
 PYODIDE_SETTING = "BEYOND_ACCURACY_PYODIDE_URL"
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
+_NOTEBOOKS = "@jupyterlab/notebook-extension:tracker"
+_TAB_ICON = "@jupyter-notebook/notebook-extension:tab-icon"  # JupyterLite lacks its pictures.
+# Stands in for the checks until the notebook's first cell has unpacked them.
+_NOT_READY = b"""\
+class NotReady(ImportError):
+    def _render_traceback_(self):
+        return ["First run the cell above that starts `# Finds`. Then run this one again."]
+
+
+raise NotReady
+"""
+
+
+def exercise_files(name: str, handout: bytes) -> dict[str, bytes]:
+    """What a site holds for one exercise, given its zip."""
+    with zipfile.ZipFile(io.BytesIO(handout)) as archive:
+        notebook = archive.read(f"{name}/{name}.ipynb")
+    files = {f"{name}.ipynb": notebook, f"{name}.zip": handout, "checks.py": _NOT_READY}
+    return {f"{name}/{path}": content for path, content in files.items()}
 
 
 def page_of(name: str) -> str:
@@ -42,6 +63,9 @@ def build_site(out: Path, files: Mapping[str, bytes]) -> None:
         kernel = {"pyodideUrl": url} if (url := os.environ.get(PYODIDE_SETTING)) else {}
         page: dict[str, object] = {"appName": "Beyond Accuracy", "appUrl": "./tree"}
         page["litePluginSettings"] = {f"{_KERNEL}:kernel": kernel}
+        # Its kernel has another name than a notebook asks for, which would bring up a question.
+        page["settingsOverrides"] = {_NOTEBOOKS: {"autoStartDefaultKernel": True}}
+        page["disabledExtensions"] = [_TAB_ICON]
         # Only the kernel: nbgrader's and jupytext's extensions would look for a server.
         extension = Path(sys.prefix, "share", "jupyter", "labextensions", _KERNEL)
         build = {

@@ -12,7 +12,7 @@ from typing import Any
 
 from ._asking import read_value
 from ._follow_through import names_used, namespace_of, standing_in
-from ._summary import as_markdown, state_of_check, state_of_writing
+from ._summary import as_markdown, scrolling_to_it, state_of_check, state_of_writing
 from ._task import SHORTCUT, Recorded, Task, Verdict
 from ._value_task import ValueTask
 
@@ -96,7 +96,10 @@ class Exercise:
             return
         _show({"text/plain": f"✗ {task}: not right yet."}, {RECORD_KEY: record})
         advice = f'\nFor a hint, run hint("{task}").' if asked.hints and not hidden else ""
-        raise CheckFailed(_wrapped(verdict.message + advice))
+        if sys.platform != "emscripten":
+            raise CheckFailed(_wrapped(verdict.message + advice))
+        # In a browser, any error would stop Run All short of the summary.
+        print(_wrapped(verdict.message + advice), file=sys.stderr)
 
     def hint(self, task: str) -> None:
         """Print the hints of the task with this name, with one more each time."""
@@ -142,6 +145,7 @@ class Exercise:
             states.append((heading, state))
         text = "\n".join(f"{heading}: {state}" for heading, state in states)
         _show({"text/plain": text, "text/markdown": as_markdown(states)}, {})
+        _show({"text/plain": "", "application/javascript": scrolling_to_it()}, {})
 
     def _follow_through(self, task: Task, answer: Any, seed: int | None) -> Verdict | None:
         """An error costs marks once: judge again with earlier tasks' wrong functions put right."""

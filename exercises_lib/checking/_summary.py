@@ -1,6 +1,7 @@
 """The table at the foot of a notebook: how each task stands, with a link to it."""
 
 import json
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,3 +38,11 @@ def as_markdown(states: list[tuple[str, str]]) -> str:
     left = sum(not state.startswith("✓") for _, state in states)
     lead = f"{left} of {len(states)} tasks still need you." if left else "Every task is done."
     return "\n".join([f"**{lead}**", "", "| Task | How it stands |", "|:--|:--|", *rows])
+
+
+def scrolling_to_it() -> str:
+    """Run All scrolls before the outputs arrive. Once saved and opened again, this does nothing."""
+    return (
+        f"if (typeof element === 'object' && Date.now() < {1000 * (time.time() + 10):.0f}) "
+        "setTimeout(() => element.scrollIntoView?.({block: 'end'}), 400)"
+    )

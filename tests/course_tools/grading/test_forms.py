@@ -64,6 +64,7 @@ def test_the_blank_form_is_yaml_with_the_notebooks_names_and_prompts(handed_out)
     ]
     assert [*yaml.safe_load(form)] == keys and "50 to 69" in yaml.safe_load(form)["sensitivities"]
     assert "data/cohorts.zip" in form and "no_benefit" in form and "Rubric" in form
+    assert "risk >= threshold" in form and "Shift" not in form and "variable" not in form
     assert f"{Cohorts(course, NAME).codes['s1']}.csv" in pool.namelist()
     assert outline.work(blank := read_form(outline, form)) == [] and not blank.doubts
     assert read_form(outline, "Dear Professor,\nmy threshold: 0.2") is None

@@ -20,7 +20,7 @@ from tests.course_tools.classroom import LAB, course_command, grade, hand_in, ma
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("pyodide in chromium")]
 
-SLOW = 180_000
+SLOW = 150_000
 
 
 def host_pyodide(release, folder):
@@ -66,6 +66,10 @@ def test_a_student_fails_gets_a_hint_passes_reloads_and_hands_in(
         menu("Run", "Run All Cells")
         expect(page.locator(".jp-OutputArea-output", has_text=words)).to_be_visible(timeout=SLOW)
 
+    page.locator(".cm-content", has_text="from checks import hint").click(timeout=SLOW)
+    expect(page.get_by_role("button", name="Python (Pyodide)")).to_be_visible(timeout=SLOW)
+    page.keyboard.press("Shift+Enter")
+    expect(page.get_by_text("First run the cell above")).to_be_visible(timeout=SLOW)
     type_in("def number_needed", "def number_needed(a, b):\n    return a - b\nhint('nnt')")
     run_all_until("2 of 2 tasks still need you")
     expect(page.get_by_text("2 of 2 tasks still need you")).to_be_in_viewport()

@@ -15,6 +15,7 @@ from course_tools.exercises.wrapping import packages_needed
 pytestmark = [pytest.mark.install, pytest.mark.linux, pytest.mark.xdist_group("pyodide versions")]
 
 PREFIX = run.ROOT / ".conda-pyodide"
+VARIABLES = os.environ | {"MPLCONFIGDIR": str(PREFIX / "matplotlib")}
 
 
 def fetched_for(exercise, pyodide):
@@ -28,6 +29,10 @@ def python(pyodide):
     pins = pyodide.pins(set().union(*(fetched_for(each, pyodide) for each in find_exercises())))
     install = ["-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", *pins]
     subprocess.run([PREFIX / "bin/python", *install], check=True)
+    # Natively, matplotlib starts a thread the first time that it lists its fonts.
+    subprocess.run(
+        [PREFIX / "bin/python", "-Ic", "import matplotlib.pyplot"], env=VARIABLES, check=True
+    )
     return PREFIX / "bin/python"
 
 
@@ -41,8 +46,7 @@ def test_the_solution_passes_every_check(python, pyodide, exercise, tmp_path):
     write_zip(tmp_path / f"{name}.zip", name, practice_files(exercise))
     script = run.ROOT / "tests" / "path" / "as_in_a_browser.py"
     command = [python, "-I", script, f"{name}.ipynb", *fetched_for(exercise, pyodide)]
-    variables = os.environ | {"MPLCONFIGDIR": str(PREFIX / "matplotlib")}
-    done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=tmp_path, env=VARIABLES, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     passed = [line.split()[1] for line in done.stdout.splitlines() if line.startswith("✓ ")]
     assert passed == [f"{task}:" for task in exercise.checks.tasks]
