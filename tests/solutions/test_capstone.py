@@ -102,6 +102,7 @@ def test_the_practice_cohort_gives_full_feedback_and_an_error_costs_marks_once(c
         cohort, judge = capstone.checks.load(" Practice "), capstone.checks.judge
         right, at_half = analyse(cohort), analyse(cohort, threshold=0.5)
         assert all(judge(task, answer).passed for task, answer in right.items())
+        judge("diagnosis", "no_benefit")
         assert "per 1,000" in judge("diagnosis", "none").message
         assert not judge("benefit", at_half["benefit"]).passed
         assert [m.name for m in judge("threshold", 0.5).mistakes] == ["default_threshold"]
