@@ -18,6 +18,7 @@ local({
   parts <- function(answer, like, name = "") {
     subject <- if (nzchar(name)) name else "The result"
     if (!is.list(like)) {
+      if (is.data.frame(answer) && is.numeric(like)) answer <- utils::tail(Filter(is.numeric, as.list(answer)), 1)
       value <- unname(unlist(answer))
       if (length(value) != length(like) || !(is.character(like) || is.numeric(value) || is.logical(value)))
         stop(subject, " should be ", if (length(like) == 1) "one number" else paste(length(like), "numbers"), ", but is ", shown(answer), ".")
@@ -26,9 +27,11 @@ local({
     keys <- plain(names(like))
     if (is.matrix(answer)) answer <- as.data.frame(answer)
     if (is.data.frame(answer) && !all(keys %in% plain(names(answer)))) {
-      labels <- Find(function(column) any(keys %in% plain(column)), c(list(rownames(answer)), answer))
+      labels <- Find(function(column) any(keys %in% plain(column)), c(answer, list(rownames(answer))))
       answer <- stats::setNames(split(answer, seq_len(nrow(answer))), labels)
     }
+    # R joins names, so c(ppv = x["Ward"]) is called ppv.Ward.
+    if (!is.null(names(answer)) && !all(keys %in% plain(names(answer)))) names(answer) <- sub("[.].*", "", names(answer))
     at <- if (is.null(names(answer)) && length(answer) == length(keys)) seq_along(keys) else match(keys, plain(names(answer)))
     if (anyNA(at)) stop(subject, " should have the names ", toString(names(like)), ". ", if (identical(which(!is.na(at)), 1L)) general$only_first)
     do.call(c, unname(Map(function(i, part, key) parts(answer[[i]], part, trimws(paste(name, key))), at, like, names(like))))
@@ -76,12 +79,20 @@ local({
     else if (near(0.002)) general$rounded
   }
 
+  # The functions that some code calls, or the names that it assigns to.
+  called <- function(code, assigned = FALSE) {
+    if (!is.call(code)) return(character())
+    own <- if (!assigned) all.names(code[[1]]) else if (deparse(code[[1]])[1] %in% c("<-", "=")) all.names(code[[2]])
+    c(own, unlist(lapply(Filter(is.call, as.list(code)), called, assigned)))
+  }
+
   judge <- function(task, answer) {
     if (!is.function(answer)) return(list(passed = FALSE, lines = paste0("`", task$fun, "` should be a function. Pass its name without brackets.")))
     trials <- lapply(task$cases, try_case, answer, task)
     used <- all.names(body(answer))
     if (is.null(first <- Find(function(t) t$failed, trials))) {
-      homes <- c(used, vapply(used, function(name) environmentName(environment(get0(name, environment(answer), "function", ifnotfound = judge))), ""))
+      calls <- called(body(answer))
+      homes <- c(calls, vapply(setdiff(calls, called(body(answer), assigned = TRUE)), function(name) environmentName(environment(get0(name, environment(answer), "function", ifnotfound = judge))), ""))
       if (task$from_scratch && any(homes %in% c("pROC", "yardstick", "caret", "ROCR"))) return(list(passed = FALSE, lines = general$shortcut))
       return(list(passed = TRUE))
     }

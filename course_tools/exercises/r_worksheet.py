@@ -26,6 +26,7 @@ _OPENING = """\
 # HERE, and run the check below it. If you are stuck, run hint() with the task's name.
 # If library() says that a package is missing, run install.packages() with its name in quotes.
 # The tasks are worded for Python. Where one asks for a dictionary, give a named vector or list.
+# Where one points to results that are not printed here, the book's chapter shows them.
 source("checks.R")"""
 
 # What the hints' and explanations' Python means.

@@ -123,6 +123,8 @@ def run_and_judge(
                 unclear = repaired.doubt_about(item)
                 is_new = repaired.added_later & set(item.answers or [item.cell])
                 if reason := part.doubt or unclear or (Reason(Cause.NEW_TASK) if is_new else None):
+                    # A form's answer that could not be read is not "not answered".
+                    finding = Finding(finding.outcome) if unclear else finding
                     finding = replace(finding, outcome=Outcome.UNSURE, reason=reason)
             result.findings[item.id] = finding
 

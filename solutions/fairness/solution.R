@@ -5,7 +5,7 @@ cohort <- read.csv("two_groups.csv")
 threshold <- 0.3
 
 # %% aurocs
-# Return a named vector.
+# Return a named vector. Give pROC direction = "<", or it will guess.
 group_aurocs <- function(y, score, group) {
   ### BEGIN SOLUTION
   area <- \(rows) as.numeric(auc(y[rows], score[rows], levels = 0:1, direction = "<"))
@@ -45,6 +45,7 @@ group_rates <- function(y, score, group, threshold) {
 with(cohort, group_rates(disease, score, group, threshold))
 
 # %% flags
+# Return a named vector.
 flag_rates <- function(score, group, threshold) {
   ### BEGIN SOLUTION
   sapply(split(score >= threshold, group), mean)

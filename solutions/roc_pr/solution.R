@@ -14,7 +14,9 @@ calculate_auroc <- function(y, score) {
 calculate_auroc(cohort$disease, cohort$score)
 
 # %% areas
-# Return a named vector. In R, use pROC and yardstick.
+# Return a named vector. In R, use pROC or yardstick. Take care:
+# yardstick takes a factor's first level for the event, and pROC guesses
+# which way the score runs unless it is given direction = "<".
 calculate_areas <- function(y, score) {
   ### BEGIN SOLUTION
   truth <- factor(y, levels = c(1, 0))
@@ -40,6 +42,7 @@ plot_curves <- function(y, score) {
 plot_curves(cohort$disease, cohort$score)
 
 # %% youden
+# Return a named vector, for one cut-off even if several tie.
 youden_point <- function(y, score) {
   ### BEGIN SOLUTION
   curve <- roc(y, score, levels = 0:1, direction = "<")

@@ -15,7 +15,7 @@ from typing import Any
 from exercises_lib.checking import ValueTask
 from exercises_lib.checking.grader import plain
 
-from ...exercises.answer_form import CODE_LINE, Field, code_key, fields
+from ...exercises.answer_form import CODE_LINE, Field, blank_form, code_key, fields
 from ...exercises.notebooks import grade_id, is_answer
 from .outline import Outline
 from .reading import Cell, StudentNotebook
@@ -55,7 +55,8 @@ def read_form(outline: Outline, text: str) -> StudentNotebook | None:
     cells = outline.master.content.cells
     asked, code = [*fields(cells, outline.assignment.checks)], code_key(cells)
     written = {each.key for each in asked if each.task is None}
-    blocks = _blocks(text, [code, *(each.key for each in asked)], written)
+    prompts = {_bare(line) for line in blank_form(cells, outline.assignment.checks).splitlines()}
+    blocks = _blocks(text, [code, *(each.key for each in asked)], written, prompts)
     if 2 * len(blocks) <= len(asked):
         return None
     notebook = StudentNotebook([], ["The answers were read from a form."], is_form=True)
@@ -92,17 +93,30 @@ def _key_pattern(keys: Iterable[str]) -> str:
     return rf"[{_QUOTES}]?(?P<key>{'|'.join(spelt)})[{_QUOTES}]?\s*(?:[:：=]|<-)"
 
 
-def _blocks(text: str, keys: list[str], written: set[str]) -> dict[str, list[_Block]]:
+def _blocks(
+    text: str, keys: list[str], written: set[str], prompts: set[str]
+) -> dict[str, list[_Block]]:
+    """The form's own comments become empty lines."""
     opening = re.compile(rf"\s*(?:- )?{_key_pattern(keys)}(?P<rest>.*)", re.IGNORECASE)
     names, blocks, current = {plain(key): key for key in keys}, dict[str, list[_Block]](), ""
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
+    lines: list[str] = []
+    next_prompt: int | None = None
+    for number, line in enumerate(text.split("\n"), start=1):
         found = opening.fullmatch(line)
         key = names.get(plain(found["key"]), "") if found else ""
         # In a written answer, "Diagnosis: ..." is a sentence once that key has had its turn.
         if found and key and not (current in written and key in blocks):
-            blocks.setdefault(current := key, []).append(_Block(number, [found["rest"]]))
-        elif current:
-            blocks[current][-1].lines.append(line)
+            above: list[str] = []
+            if key in written and next_prompt is not None:
+                # What was typed among a written task's prompt is part of its answer.
+                above, lines[next_prompt:] = [*filter(str.strip, lines[next_prompt:])], []
+            lines, next_prompt = [_BLOCK_MARK.sub("", found["rest"]), *above], None
+            blocks.setdefault(current := key, []).append(_Block(number, lines))
+        elif line.startswith("#") and _bare(line) in prompts:
+            next_prompt = len(lines) if next_prompt is None else next_prompt
+            lines.append("")
+        else:
+            lines.append(line)
     return blocks
 
 
@@ -121,14 +135,9 @@ def _read(asked: Field, blocks: list[_Block]) -> _Reading:
 
 def _prose(block: _Block) -> _Reading:
     first, *rest = block.lines
-    # Comments at the margin, at the end, are the next task's prompt.
-    while rest and (not rest[-1].strip() or re.match("#( |$)", rest[-1])):
-        rest.pop()
-    text = "\n".join([_BLOCK_MARK.sub("", first).strip(), textwrap.dedent("\n".join(rest))]).strip()
+    text = "\n".join([first.strip(), textwrap.dedent("\n".join(rest))]).strip()
     if len(text) > 1 and text[0] in _QUOTES and text[-1] in _QUOTES:
         text = text[1:-1]
-    if not text and "#" in block.text:
-        return _Reading(doubts=[f"Below line {block.line} of the form there are only comments."])
     return _Reading(text)
 
 
@@ -138,6 +147,7 @@ def _without_comments(text: str) -> str:
 
 def _bare(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
+    text = re.sub(r"(?<=\d)·(?=\d)", ".", text)
     return text.strip(f"{_QUOTES} \t\n,;{{}}\u200b")
 
 
@@ -145,12 +155,16 @@ def _value(task: ValueTask, form: Any, text: str, line: int) -> _Reading:
     if isinstance(form, Mapping):
         return _dictionary(task, form, text, line)
     typed = _bare(_without_comments(text))
+    filled = [(line + n, part) for n, part in enumerate(text.split("\n")) if _bare(part)]
     if not typed:
-        commented = re.match(r"[^\n]*#", text)
+        return _Reading(doubts=[f"Line {n} of the form has only a comment." for n, _ in filled])
+    (line, _), *more = [(n, part) for n, part in filled if _bare(_without_comments(part))] or [
+        (line, "")
+    ]
+    if more:
         return _Reading(
-            doubts=[f"Line {line} of the form has only a comment."] if commented else []
+            doubts=[f"Line {more[0][0]} of the form, {more[0][1].strip()[:60]!r}, fits no key."]
         )
-    line += _without_comments(text).partition(typed[0])[0].count("\n")
     value, problem = _word(task, typed) if isinstance(form, str) else _number(task, typed)
     return _Reading(
         value, [f"Line {line} of the form has {typed[:60]!r}, {problem}."] if problem else []
@@ -169,10 +183,13 @@ def _dictionary(task: ValueTask, form: Mapping[str, Any], text: str, line: int) 
         if key in readings and readings[key].value not in (None, reading.value):
             reading = _Reading(doubts=[f"Line {at} of the form gives `{key}` a second value."])
         readings[key] = reading
-    doubts = [doubt for reading in readings.values() for doubt in reading.doubts]
+    unread_first = sorted(readings.values(), key=lambda reading: reading.value is not None)
+    doubts = [doubt for reading in unread_first for doubt in reading.doubts]
     values = {key: readings[key].value if key in readings else None for key in form}
     if _bare(code[: found[0].start()] if found else code):
         doubts.append(f"Line {line} of the form has values without the names {', '.join(form)}.")
+    elif "#" in text and not any(value is not None for value in values.values()):
+        doubts.append(f"Below line {line} of the form there are only comments.")
     elif (lacking := [k for k in values if values[k] is None]) and len(lacking) < len(values):
         doubts.append(f"Below line {line} of the form, there is no value for `{lacking[0]}`.")
     return _Reading(None if None in values.values() else values, doubts)

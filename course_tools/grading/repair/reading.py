@@ -83,7 +83,7 @@ def read_notebook(
         notebook = form
     else:
         raise Unreadable("is not a notebook")
-    if data != text.encode(errors="replace") and not notebook.is_form:
+    if data != text.encode(errors="replace"):
         notebook.notes.append("The file's unusual encoding was converted.")
     cells = notebook.cells
     if len(cells) > limits.CELLS:

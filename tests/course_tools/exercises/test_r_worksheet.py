@@ -33,11 +33,13 @@ EDITS = {
         ("settings", "(sensitivity, specificity, settings),", "(specificity, sensitivity, settings),", "rates_swapped"),
         ("settings", "  data.frame(", "  settings <- settings[1]\n  data.frame(", "only the first"),
         ("settings", "  data.frame(", "  data.frame(row.names = NULL, place = names(settings),", None),
+        ("settings", "  data.frame(", "  return(sapply(names(settings), simplify = FALSE, \\(n) c(ppv = calculate_ppv(sensitivity, specificity, settings[n]), npv = calculate_npv(sensitivity, specificity, settings[n]))))\n  data.frame(", None),
     ],
     "roc_pr": [
         ("auroc", "0.5 *", "0 *", "ties_as_losses"),
         ("auroc", "lead > 0", "lead < 0", "other_class"),
         ("auroc", "  mean(", "  return(as.numeric(auc(y, score)))\n  mean(", "from scratch"),
+        ("auroc", "  mean((lead > 0) + 0.5 * (lead == 0))", "  sens <- function(x) mean(x[, ])\n  auc <- sens((lead > 0) + 0.5 * (lead == 0))\n  auc", None),
         ("areas", "average_precision_vec", "pr_auc_vec", "trapezoid"),
         ("youden", "tail(", "head(", None),
         ("youden", BEST, f"p <- {BEST}; p[1] <- p[2] + p[3] - 1; p", "j_returned"),
@@ -47,6 +49,7 @@ EDITS = {
         ("rates", ">=", ">", "strict_threshold"),
         ("rates", "tapply(among, group, sum)", "sum(among)", "whole_cohort_denominator"),
         ("flags", "mean)", "sum) / sum(score >= threshold)", "share_of_flags"),
+        ("flags", "sapply(split(score >= threshold, group), mean)", "aggregate(list(n = score, rate = score >= threshold), list(group = group), mean)", None),
         ("gap", '["A", ]))', '["A", ]), na.rm = TRUE)', "undefined_skipped"),
     ],
 }  # fmt: skip

@@ -72,7 +72,7 @@ def test_the_blank_form_is_yaml_with_the_notebooks_names_and_prompts(handed_out)
 
 @pytest.mark.parametrize(
     "text",
-    [".125", "0,125", "12.5%", "12,5 %", "1/8", "“0.125”", "[1] 0.125", "1.25e-1", "０.１２５", "\n  0.125", "0.125  # 1 / (1 + 7)", "0.125."],
+    [".125", "0,125", "0·125", "12.5%", "12,5 %", "1/8", "“0.125”", "[1] 0.125", "1.25e-1", "０.１２５", "\n  0.125", "0.125  # 1 / (1 + 7)", "0.125."],
 )  # fmt: skip
 def test_a_number_is_read_as_people_type_it(handed_out, text):
     assert read(handed_out, "threshold", typed_in(handed_out[1], threshold=text)) == (0.125, "")
@@ -101,6 +101,17 @@ def test_a_dictionary_is_read_in_any_layout(handed_out, text):
         {"auroc": 0.8, "oe_ratio": 0.95, "slope": -1.5},
         "",
     )
+
+
+def test_text_in_the_wrong_place_is_neither_lost_nor_blamed_on_another_line(handed_out):
+    form = typed_in(handed_out[1], diagnosis="none", threshold="\n# 0.125", auroc="0.8")
+    form = form.replace("oe_ratio:", "O to E: 1.1").replace("\nrecomm", "\n# Use it.\nBut\nrecomm")
+    notebook, lines = read_form(handed_out[2], f"{form}test it."), form.splitlines()
+    assert notebook.cells[-2].text.split() == ["#", "Use", "it.", "But", "test", "it."]
+    assert read(handed_out, "diagnosis", form)[0] == "none"
+    assert notebook.doubts["threshold"].startswith(f"Line {lines.index('# 0.125') + 1} ")
+    assert notebook.doubts["overall"].startswith(f"Line {lines.index('  O to E: 1.1') + 1} ")
+    assert "Task" not in "".join(cell.text for cell in notebook.cells if cell.grade_id)
 
 
 @given(st.text(max_size=30), st.sampled_from(["CODE", "threshold", "slope", "diagnosis"]))
