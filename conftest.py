@@ -19,8 +19,8 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 OPTIONAL = ("browser", "r", "install", "slow")
-# Each of these runs Quarto. Starting them first keeps every worker busy to the end.
-SLOWEST = ("site", "install", "pdf", "no solutions")
+# Starting the longest groups first keeps every worker busy to the end.
+SLOWEST = ("site", "pdf", "install", "stock_nbgrader", "no solutions")
 collect_ignore = ["tests/path"]
 
 

@@ -2,15 +2,22 @@
 
 import html
 import re
+import shutil
 import subprocess
 import zipfile
 
 import pytest
+import yaml
 from pypdf import PdfReader
+from typer.testing import CliRunner
 
+from course_tools import book
+from course_tools.book import render
+from course_tools.cli import app
 from course_tools.exercises.notebooks import is_answer, is_interpretation, solved_text
 from course_tools.exercises.r_worksheet import r_cells
 from course_tools.exercises.source import find_exercises
+from course_tools.sources import BOOK
 
 
 def squeezed(text):
@@ -52,17 +59,35 @@ def test_the_search_for_solutions_finds_them_in_the_full_edition(site):
     assert [(name, passage) for name, passage in worked_solutions() if passage not in text] == []
 
 
+def test_no_exercises_page_or_download_has_a_solution_when_they_are_off(tmp_path, monkeypatch):
+    monkeypatch.setenv(render.NO_SOLUTIONS, "1")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "chapters").mkdir()
+    for exercise in find_exercises():
+        (tmp_path / exercise.name).write_text(book.exercise(exercise.name).data, encoding="utf-8")
+    text = everything_in(tmp_path)
+    assert [(name, passage) for name, passage in worked_solutions() if passage in text] == []
+
+
 @pytest.mark.xdist_group("no solutions")
 @pytest.mark.slow
-def test_the_edition_without_solutions_has_none_anywhere(tmp_path):
+def test_the_edition_without_solutions_has_none_anywhere(tmp_path, tmp_path_factory, monkeypatch):
+    # Two chapters are enough here, since the test above covers every exercise.
+    sources = tmp_path_factory.mktemp("short book")
+    shutil.copytree(BOOK / "chapters", sources / "chapters")
+    shutil.copy(BOOK / "index.qmd", sources)
+    settings = yaml.safe_load((BOOK / "_quarto.yml").read_bytes())
+    chapters = ["index.qmd", "chapters/03-ranking.qmd", "chapters/10-complete-evaluation.qmd"]
+    settings["book"].update(chapters=chapters, appendices=["chapters/data.qmd"])
+    (sources / "_quarto.yml").write_text(yaml.safe_dump(settings))
+    monkeypatch.setattr(render, "BOOK", sources)
     # Over an earlier edition, as when an instructor renders twice into one folder.
     stale = tmp_path / "chapters" / "generated" / "roc_pr-1.svg"
     for earlier in (stale, tmp_path / "site_libs" / "quarto-contrib" / "book" / "page.js"):
         earlier.parent.mkdir(parents=True)
         earlier.touch()
     (tmp_path / "CNAME").write_text("kept")
-    result = course_book("--no-solutions", "--out", tmp_path)
-    assert result.returncode == 0, result.stderr
+    CliRunner().invoke(app, ["book", "--no-solutions", f"--out={tmp_path}"], catch_exceptions=False)
     text = everything_in(tmp_path)
     assert [(name, passage) for name, passage in worked_solutions() if passage in text] == []
     assert "yourcodehere" in text and (tmp_path / "search.json").exists()

@@ -7,6 +7,8 @@ from course_tools.sources import BOOK
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("site")]
 
 PAGES = ["index.html", *sorted(f"chapters/{p.stem}.html" for p in BOOK.glob("chapters/*.qmd"))]
+# The audit is slow, and between them these have every kind of thing that changes on a phone.
+AUDITED_ON_A_PHONE = ("index.html", "chapters/03-ranking.html", "chapters/formulas.html")
 
 
 @pytest.mark.parametrize("width", [375, 1280])
@@ -16,7 +18,8 @@ def test_page(open_page, served, axe, name, width):
     page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
     page.evaluate("document.fonts.ready.then(() => new Promise((done) => setTimeout(done, 100)))")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert axe(page) == []
+    if width > 375 or name in AUDITED_ON_A_PHONE:
+        assert axe(page) == []
 
 
 def test_solutions_and_self_checks_open_by_keyboard(open_page, served):

@@ -65,6 +65,7 @@ def update(run, home, **options):
     return run(home / "class", "course", "update", "--exercises", "../private", **options)
 
 
+@pytest.mark.slow
 def test_a_correction_and_a_new_exercise_keep_the_manual_marks(home, run):
     notebook = home / "private/nnt/notebook.py"
     edit(

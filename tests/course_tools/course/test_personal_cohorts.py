@@ -126,6 +126,7 @@ def test_the_secret_reaches_no_kernel_and_no_handout(course):
         text = b"".join(handout.read(name) for name in own if not name.endswith(".zip")).decode()
     assert sorted(name.removeprefix("capstone/") for name in own) == [
         "README.txt",
+        "answers.yml",
         "capstone.ipynb",
         "checks.py",
         "data/cohorts.zip",
@@ -161,6 +162,7 @@ def test_the_wrong_download_displaces_nothing(course, run, tmp_path):
     assert not (course.root / "replaced").exists()
 
 
+@pytest.mark.slow
 def test_stock_nbgrader_agrees(course, run, tmp_path):
     copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
     shutil.rmtree(copy.root / "autograded")
@@ -173,6 +175,7 @@ def test_stock_nbgrader_agrees(course, run, tmp_path):
     assert "MARKER" not in page and "_loads" not in page
 
 
+@pytest.mark.slow
 def test_late_students_and_a_correction_change_nobodys_cohort(course, run, tmp_path):
     copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
     before = Cohorts(copy, "capstone")

@@ -139,15 +139,14 @@ def test_a_form_is_graded_marked_and_fed_back_as_a_notebook_is(handed_out, pool,
         lines |= {"diagnosis": key["diagnosis"].replace("_", " ").capitalize() + "."}
         return typed_in(form, **(lines | changes)) + ADVICE
 
-    inverted = 1 / cohorts.key_for("s2")["overall"]["answer"]["oe_ratio"]
     with_blank_notebook = {"capstone.ipynb": Work(course, True, NAME), "mine.R": b"threshold <- 1"}
     files = {
         "a_1_1_answers.yml.txt": filled("s1").replace("\n", "\r\n").encode("utf-16"),
-        "a_2_2_answers.yml": filled("s2", oe_ratio=f"{inverted:.5f}").encode("cp1252"),
+        "a_2_2_answers.yml": filled("s2", auroc="0.1", oe_ratio="1", slope="1").encode("utf-8-sig"),
         "a_3_3_answers.yml": filled("s3", threshold="12", diagnosis="fine").encode(),
         "a_4_4_all.zip": zipped({"answers.yml": filled("s4").encode(), **with_blank_notebook}),
         "a_5_5_answers.yml": filled("s1").encode(),
-        "a_6_6_answers.yml": filled("s6", CODE="").encode(),
+        "a_6_6_answers.yml": filled("s6", CODE="").encode("cp1252"),
     }
     (tmp_path / "all.zip").write_bytes(zipped(files))
     found = grade(course, pool, NAME, download=tmp_path / "all.zip")

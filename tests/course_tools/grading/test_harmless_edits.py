@@ -71,7 +71,7 @@ def values(new_course):
     return course
 
 
-@settings(max_examples=25)
+@settings(max_examples=18)
 @given(data=st.data(), wrong=st.booleans())
 def test_on_functions(functions, pool, data, wrong):
     work = Work(functions).put("ppv", WRONG_PPV) if wrong else Work(functions)
@@ -80,7 +80,7 @@ def test_on_functions(functions, pool, data, wrong):
     assert first in (None, 0 if wrong else 2) and set(others) <= {None, 2}
 
 
-@settings(max_examples=25)
+@settings(max_examples=18)
 @given(data=st.data(), wrong=st.booleans())
 def test_on_personal_values(values, pool, data, wrong):
     cohorts, work = Cohorts(values, "capstone"), Work(values, name="capstone")

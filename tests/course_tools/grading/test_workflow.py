@@ -176,7 +176,7 @@ def test_lateness_follows_the_courses_own_policy(course, pool):
     work.put("advice", work.starter["advice"])
     hand_in(course, "a", {FILE: work, "timestamp.txt": b"2030-01-02 12:00:00 UTC"})
     late = grade(course, pool)["a"]
-    assert (late.score, late.note) == (0, "Late, with a penalty of 8.")
+    assert (late.score, late.note) == (0, "Late, with a penalty of 8 (1 day begun).")
     assert (course.root / "feedback/a" / NAME / "timestamp.txt").is_file()
     with nbgraders_gradebook(course) as gradebook:
         gradebook.grant_extension(NAME, "a", days=2)
@@ -237,7 +237,7 @@ def is_running(process):
 
 def test_a_later_releases_files_are_refused(course, pool):
     hand_in(course, "a", b"")
-    (course.root / "intake.json").write_text('{"format": 2}')
+    (course.root / "intake.json").write_text('{"format": 99}')
     with pytest.raises(CourseError, match="later release"):
         grade(course, pool)
 
