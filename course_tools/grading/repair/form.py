@@ -124,7 +124,7 @@ def _read(asked: Field, blocks: list[_Block]) -> _Reading:
     if not blocks:
         return _Reading(doubts=[f"The form has no line for `{asked.key}`."])
     if asked.task is None:
-        return _prose(blocks[0])
+        return _Reading("\n\n".join(filter(None, map(_prose, blocks))))
     readings = [_value(asked.task, asked.task.form, block.text, block.line) for block in blocks]
     given = [each for each in readings if each.value is not None or each.doubts] or readings
     if any(each.value != given[0].value for each in given):
@@ -133,12 +133,12 @@ def _read(asked: Field, blocks: list[_Block]) -> _Reading:
     return given[0]
 
 
-def _prose(block: _Block) -> _Reading:
+def _prose(block: _Block) -> str:
     first, *rest = block.lines
     text = "\n".join([first.strip(), textwrap.dedent("\n".join(rest))]).strip()
     if len(text) > 1 and text[0] in _QUOTES and text[-1] in _QUOTES:
-        text = text[1:-1]
-    return _Reading(text)
+        return text[1:-1]
+    return text
 
 
 def _without_comments(text: str) -> str:
@@ -154,17 +154,15 @@ def _bare(text: str) -> str:
 def _value(task: ValueTask, form: Any, text: str, line: int) -> _Reading:
     if isinstance(form, Mapping):
         return _dictionary(task, form, text, line)
-    typed = _bare(_without_comments(text))
-    filled = [(line + n, part) for n, part in enumerate(text.split("\n")) if _bare(part)]
-    if not typed:
-        return _Reading(doubts=[f"Line {n} of the form has only a comment." for n, _ in filled])
-    (line, _), *more = [(n, part) for n, part in filled if _bare(_without_comments(part))] or [
-        (line, "")
-    ]
+    filled = {at: part for at, part in enumerate(text.split("\n"), line) if _bare(part)}
+    typed_lines = [at for at, part in filled.items() if _bare(_without_comments(part))]
+    if not typed_lines:
+        return _Reading(doubts=[f"Line {at} of the form has only a comment." for at in filled])
+    line, *more = typed_lines
     if more:
-        return _Reading(
-            doubts=[f"Line {more[0][0]} of the form, {more[0][1].strip()[:60]!r}, fits no key."]
-        )
+        stray = filled[more[0]].strip()[:60]
+        return _Reading(doubts=[f"Line {more[0]} of the form, {stray!r}, fits no key."])
+    typed = _bare(_without_comments(filled[line]))
     value, problem = _word(task, typed) if isinstance(form, str) else _number(task, typed)
     return _Reading(
         value, [f"Line {line} of the form has {typed[:60]!r}, {problem}."] if problem else []

@@ -113,10 +113,10 @@ class _Batch:
     def _add(self, given: _Given) -> None:
         row, one, item = given.row, given.one, given.task.item
         if _is_for_another_answer(given):
-            if one.reasons or given.task.score is None or not given.task.by_hand:
-                self.result.outdated.append(f"{row.where}: {given.subject}")
+            if row.answer and not one.reasons and one.standing_mark(given.task) is not None:
+                self.result.repeated += 1  # The new answer has been marked since.
             else:
-                self.result.repeated += 1
+                self.result.outdated.append(f"{row.where}: {given.subject}")
             return
         if given.mark is not None and not 0 <= given.mark <= item.points:
             raise _Refused(
