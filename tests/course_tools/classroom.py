@@ -11,6 +11,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import nbformat
 from nbgrader.api import Gradebook
 from typer.testing import CliRunner
 
@@ -18,9 +19,10 @@ from course_tools.cli import app
 from course_tools.course.assignment import Assignment
 from course_tools.course.roster import Student
 from course_tools.course.update import exclusive_use, put_exercises
-from course_tools.exercises.notebooks import grade_id, is_answer, solved_text
+from course_tools.exercises.notebooks import grade_id, grader_notebook, is_answer, solved_text
 from course_tools.exercises.source import find_exercises, working_in
 from course_tools.results.grades import collect, grade_class
+from course_tools.storage import write_files
 
 NAME = "predictive_values"
 FILE = f"{NAME}.ipynb"
@@ -141,6 +143,16 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, bytes(content))
     return buffer.getvalue()
+
+
+def unverified(course, exercise):
+    """The exercise as an assignment, without the slow proof that it works, or the gradebook."""
+    name, notebook = exercise.name, nbformat.writes(grader_notebook(exercise, 1))
+    shutil.copytree(exercise.folder, course.root / "exercises" / name, dirs_exist_ok=True)
+    write_files(
+        course.root / "source" / name, {f"{name}.ipynb": notebook, **exercise.student_files()}
+    )
+    return Assignment(course, name)
 
 
 def configure(course, *lines):

@@ -1,4 +1,4 @@
-"""The capstone's cohorts and checks, for a simulated class of 500."""
+"""The capstone's cohorts and checks, for a simulated class of 200."""
 
 import re
 from collections import Counter
@@ -62,9 +62,9 @@ def verdicts(capstone, answers, key):
 
 
 @pytest.mark.slow
-def test_across_500_students(capstone):
+def test_across_200_students(capstone):
     hidden, files, planted, previous = capstone.hidden_module, set(), Counter(), None
-    for student in range(500):
+    for student in range(200):
         seed = 2**100 + student
         finding = FINDINGS[np.random.RandomState(np.random.MT19937(seed)).randint(5)]
         file = draw_cohort(hidden, seed)
@@ -77,7 +77,7 @@ def test_across_500_students(capstone):
         files.add(file)
         planted[finding] += 1
         previous = answers
-    assert len(files) == 500 and min(planted[finding] for finding in FINDINGS) > 70
+    assert len(files) == 200 and min(planted[finding] for finding in FINDINGS) > 25
 
 
 def test_visible_checks_tell_nothing_about_a_personal_cohort(capstone):

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from course_tools.course.assignment import Assignment
-from course_tools.exercises.source import working_in
+from course_tools.exercises.source import ExerciseSource, working_in
 from course_tools.grading.execute.judge import AnswerKey, Judge
 from course_tools.sandbox.limits import GradingLimits
 from course_tools.sandbox.session import Session
+from course_tools.sources import EXERCISES
+from tests.course_tools.classroom import unverified
 
 OTHER_ANSWERS = Path(__file__).parents[2] / "solutions" / "other_answers"
 MAKE_A_MISTAKE = """\
@@ -18,8 +19,8 @@ task = __import__("checks").exercise.tasks[{0.name!r}]
 
 @pytest.mark.parametrize("answers", sorted(OTHER_ANSWERS.glob("*.py")), ids=lambda path: path.stem)
 @pytest.mark.slow
-def test_another_right_method_passes_and_a_mistake_is_named(new_course, pool, answers):
-    assignment = Assignment(new_course(answers.stem), answers.stem)
+def test_another_right_method_passes_and_a_mistake_is_named(course, pool, answers):
+    assignment = unverified(course, ExerciseSource(EXERCISES / answers.stem))
     with working_in(assignment.folder("source")):
         key = AnswerKey(assignment)
     with Session(pool, assignment.files, GradingLimits()) as session:
@@ -45,8 +46,8 @@ def test_another_right_method_passes_and_a_mistake_is_named(new_course, pool, an
         "{'replies': [{'data': form} for _, form in question.calls]}",
     ],
 )
-def test_a_kernel_that_makes_up_its_replies_earns_nothing(new_course, pool, reply):
-    assignment = Assignment(new_course("roc_pr"), "roc_pr")
+def test_a_kernel_that_makes_up_its_replies_earns_nothing(course, pool, reply):
+    assignment = unverified(course, ExerciseSource(EXERCISES / "roc_pr"))
     key = AnswerKey(assignment)
     with Session(pool, assignment.files, GradingLimits()) as session:
         forger = f"grader.call_function = lambda name, question, corrected: {reply}"

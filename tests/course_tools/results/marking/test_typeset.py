@@ -1,15 +1,13 @@
 from html.parser import HTMLParser
 
-import nbformat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_tools.course.assignment import Assignment
-from course_tools.exercises.notebooks import grader_notebook
 from course_tools.exercises.source import find_exercises
 from course_tools.results.marking.question import question
 from course_tools.results.marking.typeset import typeset
+from tests.course_tools.classroom import unverified
 
 PIECES = [
     *("$", "$$", "\n", "\n\n", "`", "```", "*", "|", " ", "{", "}", '"', "&lt;", "&#60;", "x"),
@@ -50,12 +48,7 @@ def test_maths_is_drawn_and_money_is_not():
 
 @pytest.mark.parametrize("exercise", find_exercises(), ids=lambda exercise: exercise.name)
 def test_every_rubric_of_the_books_goes_on_keys(exercise, course):
-    for step in ("exercises", "source"):
-        (course.root / step / exercise.name).mkdir(exist_ok=True)
-    (course.root / "exercises" / exercise.name / "notebook.py").touch()
-    path = course.root / "source" / exercise.name / f"{exercise.name}.ipynb"
-    nbformat.write(grader_notebook(exercise, 1), path)
-    assignment = Assignment(course, exercise.name)
+    assignment = unverified(course, exercise)
     asked = question(assignment, assignment.items[-1])
     assert 2 <= len(asked.rubric) <= 4 and "point:" not in asked.prompt and asked.prompt
     assert asked.model_answer and "SOLUTION" not in asked.model_answer
