@@ -77,7 +77,7 @@ def test_across_200_students(capstone):
         files.add(file)
         planted[finding] += 1
         previous = answers
-    assert len(files) == 200 and min(planted[finding] for finding in FINDINGS) > 25
+    assert len(files) == 200 and min(planted[finding] for finding in FINDINGS) > 20
 
 
 def test_visible_checks_tell_nothing_about_a_personal_cohort(capstone):

@@ -139,6 +139,7 @@ def test_the_secret_reaches_no_kernel_and_no_handout(course):
     }
 
 
+@pytest.mark.slow
 def test_marks_by_hand_are_questioned_when_the_work_is_redone(course, run, tmp_path):
     copy = Course(shutil.copytree(course.root, tmp_path / "copy"))
     with nbgraders_gradebook(copy) as gradebook:

@@ -18,6 +18,8 @@ from tests.course_tools.classroom import (
     zipped,
 )
 
+pytestmark = pytest.mark.slow
+
 NAME = "ps1"
 SUM = "return sum(squares(n))"
 
@@ -64,7 +66,6 @@ def course(quickstart, tmp_path):
     return Course(shutil.copytree(quickstart.root, tmp_path / "course"))
 
 
-@pytest.mark.slow
 def test_the_marks_are_nbgraders_and_the_export_is_ours(course, pool, tmp_path):
     hand_in(course, "right", notebooks(course), NAME)
     hand_in(course, "wrong", notebooks(course, old=SUM, new="return n"), NAME)

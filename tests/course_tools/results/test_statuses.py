@@ -203,6 +203,7 @@ class Killed(BaseException):
 
 
 @pytest.mark.parametrize("step", ["rename", "replace"])
+@pytest.mark.slow
 def test_a_run_or_an_update_killed_at_any_step_leaves_the_old_state_or_the_new(
     marked_once, pool, tmp_path, monkeypatch, step
 ):
