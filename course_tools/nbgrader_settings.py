@@ -15,7 +15,8 @@ from traitlets.config import Config
 from exercises_lib.checking.grader import TEXT_STUB
 
 from .course.stock_autograde import SupplyPrivateChecks
-from .exercises.notebooks import CODE_STUB, is_check
+from .exercises.cells import is_check
+from .exercises.notebooks import CODE_STUB
 
 
 class HideTests(Preprocessor):

@@ -11,7 +11,8 @@ from IPython.display import Markdown
 from nbformat import NotebookNode
 
 from ..exercises.browser_site import page_of, what_to_expect
-from ..exercises.notebooks import is_answer, is_check, is_interpretation, solved_text, starter_text
+from ..exercises.cells import is_answer, is_check
+from ..exercises.notebooks import is_interpretation, solved_text, starter_text
 from ..exercises.r_worksheet import r_cells
 from ..exercises.source import ExerciseSource
 from ..exercises.student_copy import practice_files, write_zip

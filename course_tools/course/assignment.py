@@ -16,8 +16,9 @@ from exercises_lib.checking import Exercise
 from exercises_lib.checking.grader import POOL
 
 from ..errors import CourseError
+from ..exercises.cells import grade_id, is_answer, is_check
 from ..exercises.code import checks_in
-from ..exercises.notebooks import grade_id, is_answer, is_check, starter_text
+from ..exercises.notebooks import starter_text
 from ..exercises.sections import describe_section
 from ..exercises.source import ExerciseSource
 from ..exercises.wrapping import HOW_TO

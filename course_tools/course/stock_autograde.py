@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from ..exercises.cells import is_check
 from ..exercises.code import checks_in
-from ..exercises.notebooks import is_check
 from .cohorts import Cohorts
 from .folder import Course
 

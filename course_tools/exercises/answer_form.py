@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from exercises_lib.checking import Exercise, ValueTask
 from exercises_lib.checking.grader import POOL, PRACTICE
 
+from .cells import grade_id, is_answer, is_check
 from .code import checks_in
-from .notebooks import grade_id, is_answer, is_check
 
 FILENAME = "answers.yml"
 # The line of a notebook in which a student puts their code.

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from exercises_lib.checking.grader import TEXT_STUB
 
+from .cells import is_answer, is_check
 from .code import checks_in
 from .source import INTERPRETATION, ExerciseSource
 from .wrapping import wrap
@@ -18,18 +19,6 @@ _SOLUTION = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-
-
-def grade_id(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
-
-
-def is_answer(cell: NotebookNode) -> bool:
-    return bool(cell.metadata.get("nbgrader", {}).get("solution"))
-
-
-def is_check(cell: NotebookNode) -> bool:
-    return bool(cell.metadata.get("nbgrader", {}).get("grade")) and not is_answer(cell)
 
 
 def is_interpretation(cell: NotebookNode) -> bool:

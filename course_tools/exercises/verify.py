@@ -13,16 +13,10 @@ from exercises_lib.checking import Task, ValueTask
 from exercises_lib.checking.grader import PRACTICE, SHORTCUT
 
 from ..errors import CourseError
+from .cells import is_answer, is_check
 from .code import checks_in
 from .cohort_pool import answer_key, practice_cohort
-from .notebooks import (
-    grader_notebook,
-    is_answer,
-    is_check,
-    is_interpretation,
-    solved_text,
-    starter_text,
-)
+from .notebooks import grader_notebook, is_interpretation, solved_text, starter_text
 from .source import ExerciseSource, working_in
 from .worked import INLINE, fill_in, notebook_namespace, run_cell
 from .wrapping import ADDED_CELLS

@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 
 from exercises_lib.checking import PlotTask
 
+from .cells import grade_id, is_answer
 from .code import Kind, checks_in, statements
 from .source import ExerciseSource
 
@@ -73,12 +74,12 @@ def wrap(exercise: ExerciseSource, cells: list[NotebookNode]) -> list[NotebookNo
     if opening := next((cell for cell in cells[:1] if _is_prose(cell)), None):
         opening.source += f"\n\n{HOW_TO}"
     code = [at for at, cell in enumerate(cells) if cell.cell_type == "code"]
-    first = next((at for at in code if _imports(cells[at].source) or _id(cells[at])), None)
+    first = next((at for at in code if _imports(cells[at].source) or grade_id(cells[at])), None)
     if first is None:
         return cells
     # Run All must reach the summary, whatever fails after the cell that sets things up.
     for at in code:
-        if at > first or cells[at].metadata.get("nbgrader", {}).get("solution"):
+        if at > first or is_answer(cells[at]):
             cells[at].metadata.tags = ["raises-exception"]
     packages = ", ".join(packages_needed(exercise))
     ready = _folded(_GET_READY.format(name=exercise.name, packages=packages), "get-ready")
@@ -104,15 +105,11 @@ def packages_needed(exercise: ExerciseSource) -> list[str]:
 
 def _imports(source: str) -> list[str]:
     names = []
-    for statement in statements(source):
-        for node in (
-            ast.walk(ast.parse(statement.normal_form))
-            if statement.kind is not Kind.UNPARSABLE
-            else ()
-        ):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                names += [module + alias.name for alias in node.names]
+    parsable = (each.normal_form for each in statements(source) if each.kind is not Kind.UNPARSABLE)
+    for node in ast.walk(ast.parse("\n".join(parsable))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names += [module + alias.name for alias in node.names]
     return names
 
 
@@ -123,17 +120,13 @@ def _headings(cells: list[NotebookNode]) -> dict[str, str]:
         if _is_prose(cell):
             heading = [heading, *_HEADING.findall(cell.source)][-1].replace("`", "")
         elif cell.metadata.get("nbgrader", {}).get("grade"):
-            key = next(iter(checks_in(cell.source)), _id(cell))
+            key = next(iter(checks_in(cell.source)), grade_id(cell))
             headings[key] = heading or key
     return headings
 
 
-def _id(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
-
-
 def _is_prose(cell: NotebookNode) -> bool:
-    return cell.cell_type == "markdown" and not cell.metadata.get("nbgrader", {}).get("solution")
+    return cell.cell_type == "markdown" and not is_answer(cell)
 
 
 def _folded(source: str, id: str) -> NotebookNode:

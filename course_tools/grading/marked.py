@@ -15,8 +15,8 @@ from nbgrader.utils import compute_checksum
 from .. import storage
 from ..course.assignment import Assignment, Item, digest
 from ..course.gradebook import Entry
+from ..exercises.cells import grade_id, is_answer
 from ..exercises.code import Statement, checks_in, statements
-from ..exercises.notebooks import grade_id, is_answer
 from .dependencies import Dependencies
 from .findings import Result
 

@@ -8,7 +8,7 @@ from nbformat import NotebookNode, v4, writes
 
 from .. import storage
 from ..course.assignment import Assignment
-from ..exercises.notebooks import grade_id
+from ..exercises.cells import grade_id
 from ..grading.findings import Finding, Outcome
 from ..grading.marked import graded_notebooks, is_untouched
 from ..grading.submission import exchange_files

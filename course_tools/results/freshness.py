@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 
 from ..course.assignment import REPLACED_CHECKS, Assignment, files_in
 from ..course.folder import TIMESTAMP
-from ..exercises.notebooks import grade_id, is_answer
+from ..exercises.cells import grade_id, is_answer
 from ..grading.findings import Cause, Result
 from ..grading.marked import read_quickly
 from ..grading.submission import checks_digest, folder_digest

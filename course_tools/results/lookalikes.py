@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from ..course.assignment import Assignment, Item
 from ..course.roster import Student, words
-from ..exercises.notebooks import grade_id
+from ..exercises.cells import grade_id
 from ..grading.marked import graded_notebooks
 from .marking.question import model_answer, prompt
 from .pictures import passages

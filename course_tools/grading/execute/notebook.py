@@ -13,8 +13,8 @@ from exercises_lib.checking.grader import Response, Verdict
 
 from ...course.assignment import Item
 from ...course.stock_autograde import hidden_region, note_for_marker
+from ...exercises.cells import grade_id
 from ...exercises.code import checks_in, is_python, statements
-from ...exercises.notebooks import grade_id
 from ...sandbox.connection import Raised, Run
 from ...sandbox.limits import Breach
 from ...sandbox.session import Session

@@ -16,7 +16,7 @@ from exercises_lib.checking import ValueTask
 from exercises_lib.checking.grader import plain
 
 from ...exercises.answer_form import CODE_LINE, Field, blank_form, code_key, fields
-from ...exercises.notebooks import grade_id, is_answer
+from ...exercises.cells import grade_id, is_answer
 from .outline import Outline
 from .reading import Cell, StudentNotebook
 

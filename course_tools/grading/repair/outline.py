@@ -6,8 +6,8 @@ from traitlets import TraitError
 
 from ...course.assignment import Assignment, MasterNotebook, digest
 from ...errors import CourseError
+from ...exercises.cells import grade_id, is_answer, is_check
 from ...exercises.code import bound_names, checks_in, statements
-from ...exercises.notebooks import grade_id, is_answer, is_check
 from ...sandbox.limits import GradingLimits
 from .reading import Cell, StudentNotebook
 

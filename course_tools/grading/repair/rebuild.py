@@ -10,8 +10,8 @@ from nbformat import NotebookNode, from_dict
 from nbgrader.utils import compute_checksum
 
 from ...course.assignment import Item
+from ...exercises.cells import is_answer, is_check
 from ...exercises.code import MEANT_TO_BIND, is_python, statements
-from ...exercises.notebooks import is_answer, is_check
 from ..findings import Cause, Reason
 from .outline import Outline
 from .reading import Cell, SavedCheck, SavedOutput, StudentNotebook

@@ -9,8 +9,8 @@ from nbformat import NotebookNode
 
 from ...course.assignment import Assignment, Item
 from ...course.gradebook import Entry
+from ...exercises.cells import grade_id, is_answer, is_check
 from ...exercises.code import statements
-from ...exercises.notebooks import grade_id, is_answer, is_check
 from ...grading.findings import Cause
 from ...grading.intake.receipts import Intake
 from ...grading.marked import added_cells, graded_notebooks, is_untouched

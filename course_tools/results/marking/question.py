@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 
 from ...course.assignment import Assignment, Item
-from ...exercises.notebooks import grade_id, solved_text
+from ...exercises.cells import grade_id
+from ...exercises.notebooks import solved_text
 
 _RUBRIC_LINE = re.compile(r"^[-*] +(\d+(?:\.\d+)?) points?: *(.+(?:\n +\S.*)*)\n?", re.MULTILINE)
 _TRIMMINGS = re.compile(r"^#+ .*$|^\W*Rubric\W*$", re.MULTILINE)

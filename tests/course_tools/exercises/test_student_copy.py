@@ -6,7 +6,8 @@ import zipfile
 import nbformat
 from nbclient import NotebookClient
 
-from course_tools.exercises.notebooks import grade_id, is_answer, is_check, solved_text
+from course_tools.exercises.cells import grade_id, is_answer, is_check
+from course_tools.exercises.notebooks import solved_text
 from course_tools.exercises.source import ExerciseSource, find_exercises
 from course_tools.exercises.student_copy import practice_files, write_practice, write_zip
 from course_tools.sources import EXERCISES
